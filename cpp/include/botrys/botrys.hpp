@@ -1,0 +1,12 @@
+// Everything in the library.
+#pragma once
+
+#include <botrys/centroid.hpp>
+#include <botrys/context.hpp>
+#include <botrys/data.hpp>
+#include <botrys/density.hpp>
+#include <botrys/distance.hpp>
+#include <botrys/hierarchy.hpp>
+#include <botrys/medoid.hpp>
+#include <botrys/predictor.hpp>
+#include <botrys/validity.hpp>

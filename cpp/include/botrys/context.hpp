@@ -1,0 +1,46 @@
+// How a call runs, and how it fails. Bad input throws std::invalid_argument.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+namespace botrys {
+
+/// Threads and callbacks for one call. Both callbacks run on the calling thread only.
+struct Context {
+  /// 0 takes the default: every core, or fewer under OMP_NUM_THREADS. -1 is the same, -2 is one
+  /// fewer, and so on. The result never depends on it.
+  int n_threads = 0;
+  /// Asked about twenty times a second; returning true makes the call throw Cancelled.
+  std::function<bool()> cancelled = {};
+  /// Told the current stage and the share of it that is done, from 0 to 1.
+  std::function<void(std::string_view stage, double done)> progress = {};
+};
+
+/// Context::cancelled returned true.
+struct Cancelled : std::runtime_error {
+  Cancelled() : std::runtime_error("the call was cancelled") {}
+};
+
+/// The method needs more memory than there is. The message gives the size and an alternative.
+struct TooLarge : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Config {
+  std::string_view version;
+  /// The instruction set in use: the best available, unless BOTRYS_SIMD names a lower one.
+  std::string_view simd;
+  /// Those that this build can run on this processor, lowest first.
+  std::vector<std::string_view> simd_available;
+  /// "openmp" or "std::thread".
+  std::string_view threading;
+  /// The default number of threads.
+  int n_threads = 1;
+};
+
+Config config();
+
+}  // namespace botrys

@@ -1,0 +1,73 @@
+// Partitioning around medoids.
+#pragma once
+
+#include <botrys/distance.hpp>
+#include <vector>
+
+namespace botrys {
+
+enum class KMedoidsMethod : std::uint8_t {
+  /// Makes a good swap as soon as it finds one (Schubert and Rousseeuw, 2021).
+  fasterpam,
+  /// Makes the best of all swaps in each step (Kaufman and Rousseeuw, 1990).
+  pam,
+};
+
+enum class KMedoidsInit : std::uint8_t {
+  /// `build` for pam and `plusplus` for fasterpam.
+  automatic,
+  /// PAM's greedy BUILD. As in R, a tie goes to the highest row.
+  build,
+  /// Rows drawn in proportion to their distance from the medoids so far.
+  plusplus,
+  random,
+};
+
+struct KMedoidsOptions {
+  int n_clusters = 8;
+  Metric metric = {};
+  KMedoidsMethod method = KMedoidsMethod::fasterpam;
+  KMedoidsInit init = KMedoidsInit::automatic;
+  /// n_clusters distinct rows to start from. If given, they replace `init`.
+  std::span<const Index> initial_medoids = {};
+  /// The most passes over the candidates; 0 returns the start, and a negative number is no limit.
+  int max_iter = -1;
+  std::uint32_t seed = 0;
+  Weights weights = {};
+};
+
+struct KMedoidsResult {
+  /// The medoids' rows, ascending. Label c belongs to medoids[c].
+  std::vector<Index> medoids;
+  std::vector<Label> labels;
+  /// The weighted sum of distances from rows to their medoids.
+  double inertia = 0;
+  int n_iter = 0;
+  /// The clusters that have rows: fewer than n_clusters if there are too few distinct rows.
+  int n_clusters_found = 0;
+};
+
+/// Medoids that no single swap improves, from points or their distances. O(n^2) distances a pass
+/// and linear memory. A row equally near two medoids goes to the lower.
+KMedoidsResult kmedoids(Data data, const KMedoidsOptions& options = {},
+                        const Context& context = {});
+
+struct KMedoidsPredictOptions {
+  /// The medoids' coordinates, where the queries are points.
+  Data centers = {};
+  /// The medoids' rows, where the queries are distances to the training rows.
+  std::span<const Index> medoids = {};
+  Metric metric = {};
+  Weights weights = {};
+};
+
+struct KMedoidsPrediction {
+  std::vector<Label> labels;
+  double inertia = 0;
+};
+
+/// The nearest medoid of each query; a tie goes to the lowest. O(n k) distances.
+KMedoidsPrediction kmedoids_predict(Data queries, const KMedoidsPredictOptions& options,
+                                    const Context& context = {});
+
+}  // namespace botrys
