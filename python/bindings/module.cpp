@@ -1,0 +1,49 @@
+#include <exception>
+#include <new>
+
+#include "call.hpp"
+
+namespace botrys::python {
+namespace {
+
+py::object describe_config(Call& /*call*/) {
+  const Config current = config();
+  py::list available;
+  for (const std::string_view level : current.simd_available) available.append(level);
+  py::dict result;
+  result["version"] = current.version;
+  result["simd"] = current.simd;
+  result["simd_available"] = available;
+  result["threading"] = current.threading;
+  result["n_threads"] = current.n_threads;
+  return result;
+}
+
+// pybind11 itself turns std::invalid_argument into ValueError.
+void translate(std::exception_ptr error) {  // NOLINT(performance-unnecessary-value-param)
+  try {
+    if (error) std::rethrow_exception(error);
+  } catch (const TooLarge& too_large) {
+    py::set_error(PyExc_MemoryError, too_large.what());
+  } catch (const std::bad_alloc&) {
+    py::set_error(PyExc_MemoryError, "botrys ran out of memory");
+  }
+}
+
+}  // namespace
+}  // namespace botrys::python
+
+PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
+  using namespace botrys::python;
+  module.doc() = "The compiled core of botrys.";
+  module.attr("__version__") = BOTRYS_PACKAGE_VERSION;
+  module.attr("EARTH_RADIUS_KM") = botrys::earth_radius_km;
+  py::register_local_exception_translator(translate);
+  define(module, "config", describe_config);
+  bind_centroid(module);
+  bind_density(module);
+  bind_distance(module);
+  bind_hierarchy(module);
+  bind_medoid(module);
+  bind_validity(module);
+}

@@ -1,0 +1,1 @@
+"""The estimators, one module a family. No other part of botrys imports scikit-learn."""

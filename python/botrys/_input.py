@@ -1,0 +1,235 @@
+"""Turns what users pass into the arrays that the core reads.
+
+Only types and shapes are checked here. The core scans the values.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from botrys._types import Float64Array, FloatArray, Int32Array, SparseRows, Table, Weights
+
+_FLOAT32 = np.dtype(np.float32)
+_FLOAT64 = np.dtype(np.float64)
+_INT32_RANGE = range(-(2**31), 2**31)
+_NOISE = -1
+
+
+def is_frame(value: object) -> bool:
+    """Whether `value` looks like a data frame, decided without importing a library for them."""
+    return hasattr(type(value), "columns")
+
+
+def is_sparse(value: object) -> bool:
+    """Whether `value` is one of SciPy's sparse types, of which none exists until it is imported."""
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(value))
+
+
+def as_floats(value: Table, name: str) -> FloatArray:
+    """An aligned C-ordered float32 or float64 array of any rank: `value` itself if it is one."""
+    array: NDArray[Any] = value if type(value) is np.ndarray else _as_array(value, name)
+    dtype = array.dtype
+    if dtype is _FLOAT64 or dtype is _FLOAT32:
+        flags = array.flags
+        if flags.c_contiguous and flags.aligned:
+            return array
+    if dtype.kind not in "biuf":
+        return _from_non_numeric(array, name)
+    return np.require(array, _FLOAT32 if dtype.char == "f" else _FLOAT64, ("C", "A"))
+
+
+def as_matrix(value: Table, name: str = "X") -> FloatArray:
+    """As `as_floats`, for a table with one row a point."""
+    array = as_floats(value, name)
+    if array.ndim != 2:
+        advice = (
+            ". Reshape your data: reshape(-1, 1) makes it one column, and reshape(1, -1) one row"
+        )
+        raise ValueError(
+            f"{name} must be 2-D, but has shape {array.shape}{advice if array.ndim == 1 else ''}"
+        )
+    if array.shape[1] == 0:
+        # scikit-learn's estimator checks ask for these very words.
+        raise ValueError(
+            f"{name} has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required."
+        )
+    return array
+
+
+def as_sparse_rows(matrix: Table) -> SparseRows:
+    """The rows of a sparse matrix. Stored zeros stay, and repeated entries add up as in SciPy."""
+    if matrix.ndim != 2:
+        raise ValueError(f"X must be 2-D, but has shape {matrix.shape}")
+    rows = matrix.tocsr()
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return SparseRows(
+        as_floats(rows.data, "X"),
+        as_indices(rows.indices, "X.indices"),
+        np.asarray(rows.indptr, np.int64),
+        rows.shape,
+    )
+
+
+def as_weights(sample_weight: Weights, n_rows: int) -> Float64Array | None:
+    """One float64 weight a row, or None. A single number is the weight of every row."""
+    if sample_weight is None:
+        return None
+    weights = as_floats(sample_weight, "sample_weight").astype(np.float64, copy=False)
+    return np.full(n_rows, weights) if weights.ndim == 0 else weights
+
+
+def as_indices(value: ArrayLike, name: str) -> Int32Array:
+    """Row numbers as int32."""
+    array = _as_array(value, name)
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must hold row numbers as integers, not {array.dtype}")
+    if not _fits_int32(array):
+        raise ValueError(f"{name} holds a row number that is out of range")
+    return array.astype(np.int32, copy=False)
+
+
+def as_labels(value: ArrayLike, name: str = "labels") -> Int32Array:
+    """One int32 code for each distinct label. The number -1, which is noise, keeps its value."""
+    array = _as_array(value, name)
+    if array.dtype.kind in "US" and isinstance(value, list | tuple):
+        array = np.array(value, dtype=object)  # NumPy would turn a -1 among strings into "-1".
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim != 1:
+        raise ValueError(f"{name} must be 1-D, but has shape {array.shape}")
+    if array.dtype.kind in "biu" and _fits_int32(array):
+        return array.astype(np.int32, copy=False)
+
+    code_of: dict[object, int] = {_NOISE: _NOISE}
+    codes = np.array([code_of.setdefault(item, len(code_of)) for item in array.tolist()], np.int32)
+    for label, code in code_of.items():
+        if _is_missing(label):
+            row = np.argmax(codes == code)
+            raise ValueError(f"{name} has a missing value ({label}) at row {row}; noise is -1")
+    return codes
+
+
+def _fits_int32(array: NDArray[Any]) -> bool:
+    if array.size == 0 or np.can_cast(array.dtype, np.int32):
+        return True
+    return int(array.min()) in _INT32_RANGE and int(array.max()) in _INT32_RANGE
+
+
+def _is_missing(label: object) -> bool:
+    try:
+        return label is None or bool(label != label)
+    except TypeError:  # pandas.NA has no truth value.
+        return True
+
+
+def _as_array(value: Table, name: str) -> NDArray[Any]:
+    """A plain ndarray of any element type."""
+    if type(value) is np.ndarray:
+        return value
+    if value is None:
+        raise TypeError(f"{name} must be an array, not None")
+    if is_sparse(value):
+        raise TypeError(
+            f"{name} is sparse, and dense data is required here: convert it with toarray(). Sparse "
+            "input is read only as distances, by DBSCAN and OPTICS with metric='precomputed'"
+        )
+    if is_frame(value):
+        return _from_frame(value, name)
+    if isinstance(value, np.ndarray) and np.ma.is_masked(value):
+        place = np.argwhere(np.ma.getmaskarray(value))[0]
+        where = ", ".join(f"{axis} {i}" for axis, i in zip(("row", "column"), place, strict=False))
+        raise ValueError(f"{name} has a masked value at {where}; fill it or drop the row")
+    try:
+        return np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} cannot be read as an array: {error}") from None
+
+
+def _from_non_numeric(array: NDArray[Any], name: str) -> FloatArray:
+    """Converts an array of objects that are numbers, and refuses everything else."""
+    kind = array.dtype.kind
+    if kind == "c":
+        raise _complex_error(name)
+    if kind in "mM":
+        raise _time_error(name)
+    if kind == "V":
+        raise TypeError(f"{name} is a structured array; pass a plain array or a data frame")
+    if kind == "O":
+        # NumPy would drop imaginary parts and units of time without a word.
+        types = set(map(type, array.flat))
+        if any(issubclass(each, complex | np.complexfloating) for each in types):
+            raise _complex_error(name)
+        if types & {np.datetime64, np.timedelta64}:
+            raise _time_error(name)
+    if array.ndim == 2:
+        for number, column in enumerate(array.T):
+            _parse(column, f"column {number} of {name}")
+    floats = _parse(array, name)
+    if kind != "O":
+        raise ValueError(f"{name} holds numbers written as text; convert it with astype(float)")
+    return floats
+
+
+def _parse(array: NDArray[Any], what: str) -> FloatArray:
+    try:
+        return array.astype(np.float64, order="C")
+    except ValueError:
+        raise _text_error(what) from None
+    except TypeError as error:
+        raise TypeError(f"{what} holds something that is not a number: {error}") from None
+
+
+def _from_frame(native: Table, name: str) -> NDArray[Any]:
+    """The values of a data frame. Missing ones become NaN, which the core reports."""
+    import narwhals as nw
+
+    frame = nw.from_native(native, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        raise TypeError(f"{name} is a lazy data frame; collect it first")
+    if not isinstance(frame, nw.DataFrame):
+        return np.asarray(native)
+
+    schema = frame.schema
+    for column, dtype in schema.items():
+        if dtype.is_temporal():
+            raise _time_error(f"column {column!r} of {name}")
+        if dtype in (nw.String, nw.Categorical, nw.Enum, nw.Binary) or dtype.is_nested():
+            raise _text_error(f"column {column!r} of {name}")
+
+    dtypes = set(schema.values())
+    if len(dtypes) == 1 and dtypes.pop().is_float():
+        return frame.to_numpy()
+    values = np.empty(frame.shape, order="F")
+    for number, (column, dtype) in enumerate(schema.items()):
+        series = frame.get_column(column)
+        if dtype.is_numeric() or dtype == nw.Boolean:
+            series = series.cast(nw.Float64)
+        values[:, number] = as_floats(series.to_numpy(), f"column {column!r} of {name}")
+    return values
+
+
+def _text_error(what: str) -> ValueError:
+    return ValueError(
+        f"{what} is not numeric: encode it as numbers, or drop it. Text and categories need "
+        'metric="gower", which this version of botrys does not have yet'
+    )
+
+
+def _time_error(what: str) -> ValueError:
+    return ValueError(
+        f"{what} holds dates or durations, and distances would depend on their hidden unit. "
+        "Convert them to numbers first, as in (t - t.min()) / np.timedelta64(1, 's')"
+    )
+
+
+def _complex_error(what: str) -> ValueError:
+    return ValueError(
+        f"Complex data not supported: give the real and imaginary parts of {what} their own columns"
+    )

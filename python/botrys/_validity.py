@@ -1,0 +1,181 @@
+"""Scores that judge a clustering by the data alone."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from botrys import _core
+from botrys._distance import MetricLike, as_metric
+from botrys._input import as_labels, as_matrix, as_weights
+from botrys._options import as_random_state, progress_bar
+from botrys._types import (
+    Float64Array,
+    FloatArray,
+    Int32Array,
+    Metric,
+    RandomSource,
+    Table,
+    Weights,
+)
+
+
+class _Clustering(NamedTuple):
+    data: FloatArray
+    labels: Int32Array
+    weights: Float64Array | None
+    metric: Metric
+
+
+def _read(X: Table, labels: ArrayLike, sample_weight: Weights, metric: Metric) -> _Clustering:
+    data = as_matrix(X)
+    return _Clustering(data, as_labels(labels), as_weights(sample_weight, len(data)), metric)
+
+
+def _sample(clustering: _Clustering, size: int, random_state: RandomSource) -> _Clustering:
+    """`size` rows drawn without replacement."""
+    data, labels, weights, metric = clustering
+    if isinstance(size, bool) or not isinstance(size, int | np.integer):
+        raise TypeError(f"sample_size must be an integer or None, not {size!r}")
+    if size < 1:
+        raise ValueError(f"sample_size must be at least 1, not {size}")
+    # The core sees the sample only, where lengths always agree.
+    n = len(data)
+    for name, array in (("labels", labels), ("sample_weight", weights)):
+        if array is not None and array.shape != (n,):
+            raise ValueError(f"{name} has shape {array.shape}, but X has {n} rows")
+    if metric.precomputed and data.shape != (n, n):
+        raise ValueError(f"a distance matrix must be square, but X has shape {data.shape}")
+
+    rows = as_random_state(random_state).permutation(n)[:size]
+    return _Clustering(
+        data[np.ix_(rows, rows)] if metric.precomputed else data[rows],
+        labels[rows],
+        None if weights is None else weights[rows],
+        metric,
+    )
+
+
+def _silhouette(
+    clustering: _Clustering, noise: str, n_jobs: int | None, verbose: bool
+) -> tuple[Float64Array, float]:
+    with progress_bar(verbose, "silhouette") as progress:
+        return _core.silhouette(
+            X=clustering.data,
+            labels=clustering.labels,
+            metric=clustering.metric,
+            noise=noise,
+            sample_weight=clustering.weights,
+            n_jobs=n_jobs,
+            progress=progress,
+        )
+
+
+def silhouette_samples(
+    X: Table,
+    labels: ArrayLike,
+    *,
+    metric: MetricLike = "euclidean",
+    p: float | None = None,
+    noise: str = "exclude",
+    sample_weight: Weights = None,
+    n_jobs: int | None = None,
+    verbose: bool = False,
+) -> Float64Array:
+    """How well each row sits in its cluster, from -1 to 1 (Rousseeuw, 1987).
+
+    A row's width is ``(b - a) / max(a, b)``, where `a` is its mean distance to the rest of its
+    cluster and `b` its mean distance to the nearest other cluster. Memory is linear in the rows.
+
+    Parameters
+    ----------
+    X : array-like or data frame of shape (n_samples, n_features)
+        Points or, with ``metric="precomputed"``, their square matrix of distances.
+    labels : array-like of shape (n_samples,)
+        Labels of any type, from 2 to ``n_samples - 1`` distinct ones. The number -1 is noise.
+    metric : str or Haversine, default="euclidean"
+        As in `botrys.pairwise_distances`.
+    p : float, optional
+        The exponent of "minkowski"; 2 by default.
+    noise : {"exclude", "cluster"}, default="exclude"
+        Leave noise out, or score it as one more cluster, as scikit-learn does.
+    sample_weight : array-like of shape (n_samples,), optional
+        How many times each row counts.
+    n_jobs : int, optional
+        The number of threads; every core by default.
+    verbose : bool, default=False
+        Show a progress bar.
+
+    Returns
+    -------
+    ndarray of shape (n_samples,)
+        The widths: 0 for a row alone in its cluster, and NaN for excluded noise and for weight 0.
+
+    Examples
+    --------
+    >>> from botrys.metrics import silhouette_samples
+    >>> silhouette_samples([[0], [1], [10], [11], [60]], [0, 0, 1, 1, -1]).round(2)
+    array([0.9 , 0.89, 0.89, 0.9 ,  nan])
+    """
+    clustering = _read(X, labels, sample_weight, as_metric(metric, p))
+    return _silhouette(clustering, noise, n_jobs, verbose)[0]
+
+
+def silhouette_score(
+    X: Table,
+    labels: ArrayLike,
+    *,
+    metric: MetricLike = "euclidean",
+    sample_size: int | None = None,
+    random_state: RandomSource = None,
+    p: float | None = None,
+    noise: str = "exclude",
+    sample_weight: Weights = None,
+    n_jobs: int | None = None,
+    verbose: bool = False,
+) -> float:
+    """The mean of `silhouette_samples`, from -1 to 1. Higher is better.
+
+    Parameters
+    ----------
+    X : array-like or data frame of shape (n_samples, n_features)
+        Points or, with ``metric="precomputed"``, their square matrix of distances.
+    labels : array-like of shape (n_samples,)
+        Labels of any type, from 2 to ``n_samples - 1`` distinct ones. The number -1 is noise.
+    metric : str or Haversine, default="euclidean"
+        As in `botrys.pairwise_distances`.
+    sample_size : int, optional
+        Score this many random rows instead of all. They are drawn before noise is left out.
+    random_state : int, RandomState or Generator, optional
+        An integer makes that draw repeatable.
+    p : float, optional
+        The exponent of "minkowski"; 2 by default.
+    noise : {"exclude", "cluster"}, default="exclude"
+        Leave noise out, or score it as one more cluster, as scikit-learn does.
+    sample_weight : array-like of shape (n_samples,), optional
+        How many times each row counts.
+    n_jobs : int, optional
+        The number of threads; every core by default.
+    verbose : bool, default=False
+        Show a progress bar.
+
+    Returns
+    -------
+    float
+        The weighted mean over the rows that have a width.
+
+    Examples
+    --------
+    >>> from botrys.metrics import silhouette_score
+    >>> X, labels = [[0], [1], [10], [11], [-50], [60]], [0, 0, 1, 1, -1, -1]
+    >>> round(silhouette_score(X, labels), 2)
+    0.9
+    >>> round(silhouette_score(X, labels, noise="cluster"), 2)
+    0.42
+    """
+    clustering = _read(X, labels, sample_weight, as_metric(metric, p))
+    if sample_size is not None:
+        clustering = _sample(clustering, sample_size, random_state)
+    return _silhouette(clustering, noise, n_jobs, verbose)[1]
