@@ -1,0 +1,1 @@
+"""Races botrys against the fastest other packages. Run `python -m bench --help`."""

@@ -1,0 +1,26 @@
+"""Each job's inputs, contestants and check, which every command shares."""
+
+from bench.jobs.base import Job
+from bench.jobs.dbscan import Dbscan
+from bench.jobs.kmeans import KMeans, Lloyd, Seeding
+from bench.jobs.kmedoids import KMedoids
+from bench.jobs.linkage import Complete, Single
+from bench.jobs.optics import Optics
+from bench.jobs.pairwise import Pairwise
+from bench.jobs.predict import KMeansPredict, KMedoidsPredict
+from bench.jobs.silhouette import Silhouette
+
+JOBS: dict[str, Job] = {
+    "lloyd": Lloyd(),
+    "kmeans": KMeans(),
+    "kmeans++": Seeding(),
+    "dbscan": Dbscan(),
+    "optics": Optics(),
+    "single": Single(),
+    "complete": Complete(),
+    "kmedoids": KMedoids(),
+    "silhouette": Silhouette(),
+    "pairwise": Pairwise(),
+    "kmeans-predict": KMeansPredict(),
+    "kmedoids-predict": KMedoidsPredict(),
+}

@@ -1,0 +1,82 @@
+"""The rows of the table, each with its target: the fastest peer's time over ours."""
+
+from typing import NamedTuple
+
+from bench.case import Case, Points
+
+
+class Row(NamedTuple):
+    name: str
+    case: Case
+    target: float | None = None
+
+
+def blobs(n: int, d: int, groups: int, dtype: str = "float64") -> Points:
+    return Points("blobs", n, d, dtype, groups)
+
+
+def cities(n: int = 234_908) -> Points:
+    return Points("cities", n, 2)
+
+
+def fashion(n: int = 60_000) -> Points:
+    return Points("fashion", n, 784, "float32")
+
+
+def pca(d: int, n: int = 60_000) -> Points:
+    return Points("pca", n, d)
+
+
+RETINA = Points("retina", 1_990_921, 3, "float32")
+
+TABLE = [
+    Row("Lloyd, retina pixels, k=64", Case("lloyd", RETINA, k=64), 3),
+    Row(
+        "Lloyd, blobs(500,000, 32, 100) float32, k=100",
+        Case("lloyd", blobs(500_000, 32, 100, "float32"), k=100),
+        2,
+    ),
+    Row("Lloyd, fashion, k=256", Case("lloyd", fashion(), k=256), 3),
+    Row("`KMeans(10).fit`, pca50", Case("kmeans", pca(50), k=10), 2),
+    Row("`KMeans(3).fit`, blobs(500, 4, 3)", Case("kmeans", blobs(500, 4, 3), k=3), 3),
+    Row(
+        "Greedy k-means++, blobs(200,000, 32, 100) float32, k=256",
+        Case("kmeans++", blobs(200_000, 32, 100, "float32"), k=256),
+        3,
+    ),
+    Row("DBSCAN, cities, eps 0.2", Case("dbscan", cities(), eps=0.2), 3),
+    Row("DBSCAN, cities, haversine, 20 km", Case("dbscan", cities(), metric="km", eps=20), 30),
+    Row(
+        "DBSCAN, blobs(1,000,000, 3, 30), eps 0.2",
+        Case("dbscan", blobs(1_000_000, 3, 30), eps=0.2),
+        3,
+    ),
+    Row("DBSCAN, blobs(100,000, 8, 30), eps 2", Case("dbscan", blobs(100_000, 8, 30), eps=2), 3),
+    Row("DBSCAN, 40,000 of pca50, eps 2.5", Case("dbscan", pca(50, 40_000), eps=2.5), 3),
+    Row("OPTICS, 15,000 cities, no radius", Case("optics", cities(15_000)), 50),
+    Row("OPTICS, 5,000 of pca50, no radius", Case("optics", pca(50, 5_000)), 10),
+    Row("Single linkage, cities", Case("single", cities()), 2),
+    Row("Single linkage, 20,000 of pca50", Case("single", pca(50, 20_000)), 8),
+    Row("Complete linkage, 15,000 of pca10", Case("complete", pca(10, 15_000)), 8),
+    Row(
+        "FasterPAM, matrix of 10,000 of pca50, k=10",
+        Case("kmedoids", pca(50, 10_000), k=10, metric="precomputed"),
+        2,
+    ),
+    Row(
+        "FasterPAM, matrix of 10,000 of pca50, k=100",
+        Case("kmedoids", pca(50, 10_000), k=100, metric="precomputed"),
+        2,
+    ),
+    Row(
+        "FasterPAM from vectors, 15,000 of pca50, k=30", Case("kmedoids", pca(50, 15_000), k=30), 5
+    ),
+    Row("Silhouette, 30,000 cities, 20 clusters", Case("silhouette", cities(30_000), k=20), 30),
+    Row("Silhouette, 30,000 of pca50, 20 clusters", Case("silhouette", pca(50, 30_000), k=20), 10),
+    Row("Silhouette, 15,000 of fashion, 10 clusters", Case("silhouette", fashion(15_000), k=10), 3),
+    Row(
+        "Silhouette, 15,000 of fashion, 10 clusters, cosine",
+        Case("silhouette", fashion(15_000), k=10, metric="cosine"),
+        100,
+    ),
+]
