@@ -1,0 +1,1 @@
+"""What the tests share: data, naive twins of the algorithms, and the list of all jobs."""

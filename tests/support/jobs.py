@@ -1,0 +1,155 @@
+"""Every job behind one calling convention. One that is listed here joins the shared suites."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+import botrys
+from support.checks import cut
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a problem decides; each job reads what it needs. The defaults suit three_blobs."""
+
+    k: int = 3
+    eps: float = 5
+    min_samples: int = 5
+    #: The clustering to score; k runs of equal length by default.
+    labels: object = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """Calling one gives a dict of arrays, with these keys where it has them.
+
+    labels: a partition. rows: row numbers. lengths: values in the unit of the data.
+    total: a sum, in that unit too. widths: ratios. centers: points.
+    """
+
+    name: str
+    #: (X, settings, **keywords) gives the dict. An estimator has `make` instead.
+    function: Callable | None = None
+    #: (settings, **keywords) gives the estimator.
+    make: Callable | None = None
+    traits: str = ""
+
+    def __str__(self):
+        return self.name
+
+    def has(self, trait):
+        return trait in self.traits.split()
+
+    def fit(self, X, settings=None, sample_weight=None, **keywords):
+        return self.make(settings or Settings(), **keywords).fit(X, sample_weight=sample_weight)
+
+    def __call__(self, X, settings=None, **keywords):
+        if self.make:
+            return _fitted(self.fit(X, settings, **keywords))
+        return self.function(X, settings or Settings(), **keywords)
+
+
+def _fitted(model):
+    result = {"labels": model.labels_}
+    match model:
+        case botrys.KMeans():
+            result |= {"centers": model.cluster_centers_, "total": np.sqrt(model.inertia_)}
+        case botrys.KMedoids():
+            result |= {"rows": model.medoid_indices_, "total": np.float64(model.inertia_)}
+        case botrys.DBSCAN():
+            result |= {"rows": model.core_sample_indices_}
+        case botrys.OPTICS():
+            result["rows"] = np.stack([model.ordering_, model.predecessor_])
+            result["lengths"] = np.stack([model.reachability_, model.core_distances_])
+    return result
+
+
+def _kmeans(settings, **keywords):
+    return botrys.KMeans(settings.k, random_state=0, **keywords)
+
+
+def _kmedoids(settings, **keywords):
+    return botrys.KMedoids(settings.k, random_state=0, **keywords)
+
+
+def _dbscan(settings, **keywords):
+    return botrys.DBSCAN(settings.eps, min_samples=settings.min_samples, **keywords)
+
+
+def _optics_xi(settings, **keywords):
+    # So coarse that a blob has no clusters inside it.
+    return botrys.OPTICS(min_samples=settings.min_samples, xi=0.5, min_cluster_size=0.2, **keywords)
+
+
+def _optics_dbscan(settings, **keywords):
+    return botrys.OPTICS(
+        min_samples=settings.min_samples, max_eps=settings.eps, cluster_method="dbscan", **keywords
+    )
+
+
+def _seeds(X, settings, **keywords):
+    return {"rows": botrys.kmeans_plusplus(X, settings.k, random_state=0, **keywords)[1]}
+
+
+def _linkage(method, algorithm, X, settings, **keywords):
+    Z = botrys.linkage(X, method, algorithm=algorithm, **keywords)
+    return {"labels": cut(Z, settings.k), "rows": Z[:, :2].astype(int), "lengths": Z[:, 2]}
+
+
+def _silhouette(X, settings, **keywords):
+    n = np.shape(X)[0]
+    labels = np.arange(n) * settings.k // max(n, 1) if settings.labels is None else settings.labels
+    return {"widths": botrys.metrics.silhouette_samples(X, labels, **keywords)}
+
+
+def _pairwise(X, _settings, **keywords):
+    return {"lengths": botrys.pairwise_distances(X, **keywords)}
+
+
+# Traits. labels: finds clear groups. k: refuses more clusters than rows. noise: may leave rows out.
+# metric, precomputed, weights: takes them. all_pairs: takes quadratic time even in the plane.
+# matrix: takes quadratic memory.
+_MEDOID = "labels k metric precomputed weights all_pairs"
+_DENSITY = "labels noise metric precomputed weights"
+_TREE = "labels metric precomputed"
+JOBS = (
+    Job("KMeans", make=_kmeans, traits="labels k weights"),
+    Job("kmeans_plusplus", _seeds, traits="k weights"),
+    Job("fasterpam", make=_kmedoids, traits=_MEDOID),
+    Job("pam", make=partial(_kmedoids, method="pam"), traits=_MEDOID),
+    Job("DBSCAN", make=_dbscan, traits=_DENSITY),
+    Job("OPTICS-xi", make=_optics_xi, traits=_DENSITY),
+    Job("OPTICS-dbscan", make=_optics_dbscan, traits=_DENSITY),
+    Job("single", partial(_linkage, "single", "auto"), traits=_TREE),
+    Job("slink", partial(_linkage, "single", "slink"), traits=f"{_TREE} all_pairs"),
+    Job("complete", partial(_linkage, "complete", "auto"), traits=f"{_TREE} all_pairs matrix"),
+    # Defays' method does not part even well-separated blobs, so it is only compared with itself.
+    Job("clink", partial(_linkage, "complete", "clink"), traits="metric precomputed all_pairs"),
+    Job("silhouette", _silhouette, traits="metric precomputed weights all_pairs"),
+    Job("pairwise_distances", _pairwise, traits="metric all_pairs matrix"),
+)
+ESTIMATORS = tuple(job for job in JOBS if job.make)
+
+
+def jobs_with(*traits, without=None):
+    return tuple(job for job in JOBS if all(map(job.has, traits)) and not job.has(without))
+
+
+def assert_identical(result, expected):
+    assert result.keys() == expected.keys()
+    for name, values in result.items():
+        assert_array_equal(values, expected[name], err_msg=name, strict=True)
+
+
+def assert_close(result, expected, tolerance, unit=1):
+    """Equal labels and rows, and close numbers, where `result` is of data `unit` times as large."""
+    for name, values in expected.items():
+        if name in ("labels", "rows"):
+            assert_array_equal(result[name], values, err_msg=name)
+        elif name == "widths":
+            assert_allclose(result[name], values, rtol=0, atol=tolerance, err_msg=name)
+        else:
+            assert_allclose(result[name], values * unit, rtol=tolerance, err_msg=name)

@@ -1,0 +1,118 @@
+"""Agreement with results of R and ELKI, kept in the folder that BOTRYS_REFERENCE names."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+import botrys
+from support import twins
+from support.checks import assert_same_partition
+
+FOLDER = os.environ.get("BOTRYS_REFERENCE")
+if not FOLDER:
+    pytest.skip("BOTRYS_REFERENCE is not set", allow_module_level=True)
+
+
+def load(name):
+    path = Path(FOLDER, "data", f"{name}.csv")
+    columns = path.read_text().partition("\n")[0].replace('"', "").split(",")
+    features = [i for i, column in enumerate(columns) if column != "class"]
+    return np.loadtxt(path, delimiter=",", skiprows=1, usecols=features)
+
+
+def recorded(family, *methods):
+    """Parametrises a test over a family's records: the points, the parameters and the result."""
+    records = json.loads(Path(FOLDER, "expected", f"{family}.json").read_text())
+    cases = [
+        pytest.param(
+            load(r["data"]), r["params"] | {"method": r["method"]}, r["result"], id=r["data"]
+        )
+        for r in records
+        if not methods or r["method"] in methods
+    ]
+    assert cases
+    return pytest.mark.parametrize(("X", "params", "result"), cases)
+
+
+def with_infinities(values):
+    return np.array([np.inf if value is None else value for value in values])
+
+
+@recorded("kmeans", "Lloyd")
+def test_lloyd(X, params, result):
+    model = botrys.KMeans(
+        params["k"], init=np.array(params["init_centers"]), max_iter=params["max_iter"], tol=0
+    ).fit(X)
+    assert_array_equal(model.labels_, result["labels"])
+    assert_allclose(model.cluster_centers_, result["centers"], rtol=1e-9)
+    assert model.inertia_ == pytest.approx(result["total_within_ss"], rel=1e-9)
+    assert model.n_iter_ == result["iterations"]
+
+
+@pytest.mark.parametrize("precomputed", [False, True])
+@recorded("pam")
+def test_pam(X, params, result, precomputed):
+    metric = params["metric"]
+    if precomputed:
+        X, metric = botrys.pairwise_distances(X, metric=metric), "precomputed"
+    model = botrys.KMedoids(params["k"], metric=metric, method="pam").fit(X)
+    assert_array_equal(model.medoid_indices_, result["medoids"])
+    assert_array_equal(model.labels_, result["labels"])
+    assert model.inertia_ == pytest.approx(result["total_distance"], rel=1e-9)
+    model.set_params(max_iter=0).fit(X)
+    assert_array_equal(model.medoid_indices_, result["build_medoids"])
+    assert model.inertia_ == pytest.approx(result["build_total_distance"], rel=1e-9)
+
+
+@recorded("dbscan")
+def test_dbscan(X, params, result):
+    model = botrys.DBSCAN(params["eps"], min_samples=params["min_pts"]).fit(X)
+    assert_array_equal(model.core_sample_indices_, np.flatnonzero(result["core"]))
+    ambiguous = result["ambiguous_border"]
+    assert_same_partition(
+        np.delete(model.labels_, ambiguous), np.delete(result["labels"], ambiguous)
+    )
+    assert (model.labels_[ambiguous] >= 0).all()
+
+
+@recorded("optics")
+def test_optics(X, params, result):
+    # R starts at row 0 too but gives ties to the highest row, so it sees the others reversed.
+    rows = np.r_[0, len(X) - 1 : 0 : -1]
+    model = botrys.OPTICS(min_samples=params["min_pts"], max_eps=params["eps"] or np.inf)
+    model.fit(X[rows])
+    assert_allclose(model.core_distances_, with_infinities(result["core_distances"])[rows], 1e-9)
+    if params["eps"] is None:  # with a radius there are restarts, which R takes at the lowest row
+        assert_array_equal(rows[model.ordering_], result["order"])
+        assert_allclose(model.reachability_, with_infinities(result["reachability"])[rows], 1e-9)
+
+
+@recorded("hclust", "single", "complete")
+def test_hclust(X, params, result):
+    routes = [{}, {"algorithm": "slink"}] if params["method"] == "single" else [{}]
+    for route in routes:
+        Z = botrys.linkage(X, params["method"], params["metric"], **route)
+        assert_allclose(Z[:, 2], result["heights"], rtol=1e-9)
+        assert_same_partition(hierarchy.cut_tree(Z, params["k"]), result["labels"])
+
+
+@recorded("elki_clink")
+def test_clink(X, params, result):
+    Z = botrys.linkage(X, "complete", algorithm="clink")
+    pointers = result["parent"], with_infinities(result["parent_distance"])
+    assert_allclose(squareform(hierarchy.cophenet(Z)), twins.pointer_cophenetic(*pointers), 1e-9)
+    assert_same_partition(hierarchy.cut_tree(Z, params["k"]), result["labels"])
+
+
+@recorded("silhouette")
+def test_silhouette(X, params, result):
+    widths = botrys.metrics.silhouette_samples(X, params["labels"], metric=params["metric"])
+    assert_allclose(widths, result["widths"], rtol=0, atol=1e-9)
+    score = botrys.metrics.silhouette_score(X, params["labels"], metric=params["metric"])
+    assert score == pytest.approx(result["mean"], rel=1e-9)
