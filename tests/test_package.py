@@ -1,0 +1,73 @@
+"""The package as a whole: its examples, its imports and its report of itself."""
+
+import doctest
+import importlib
+import importlib.metadata
+import pkgutil
+import platform
+from pathlib import Path
+
+import pytest
+
+import botrys
+from support.child import run_python
+from support.data import each
+
+MODULES = ["botrys", *(info.name for info in pkgutil.walk_packages(botrys.__path__, "botrys."))]
+DOCSTRINGS = {
+    found.name: found
+    for name in MODULES
+    for found in doctest.DocTestFinder().find(importlib.import_module(name))
+    if found.examples
+}
+
+
+@each("name", DOCSTRINGS)
+def test_docstring_example(name):
+    assert doctest.DocTestRunner().run(DOCSTRINGS[name]).failed == 0
+
+
+def test_the_functions_do_not_load_scikit_learn():
+    code = """
+import sys, botrys
+X = [[0], [1], [5], [6]]
+botrys.linkage(X), botrys.pairwise_distances(X), botrys.kmeans_plusplus(X, 2)
+botrys.metrics.silhouette_score(X, [0, 0, 1, 1])
+print(*sorted({"sklearn", "scipy", "narwhals", "tqdm"} & set(sys.modules)))
+"""
+    assert run_python(code).split() == []
+
+
+def test_the_core_and_the_package_have_one_version():
+    version = importlib.metadata.version("botrys")
+    assert botrys.__version__ == botrys.show_config(mode="dicts")["version"] == version
+
+
+def test_type_hints_are_installed():
+    assert Path(botrys.__file__).with_name("py.typed").exists()
+
+
+def test_show_config_prints_the_instruction_set(capsys):
+    botrys.show_config()
+    assert botrys.show_config(mode="dicts")["simd"] in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not Path("/proc/cpuinfo").exists(), reason="reads /proc")
+def test_every_instruction_set_of_the_processor_is_available():
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    available = botrys.show_config(mode="dicts")["simd_available"]
+    assert available[0] == "baseline"
+    assert ("avx2" in available) == ({"avx2", "fma"} <= flags)
+    assert ("neon" in available) == (platform.machine() == "aarch64")
+    if {"avx512bw", "avx512dq", "avx512vl", "avx512_vnni"} <= flags:
+        assert "avx512" in available
+
+
+def test_the_best_instruction_set_is_the_default():
+    code = """
+import os
+os.environ.pop("BOTRYS_SIMD", None)
+import botrys
+print(botrys.show_config(mode="dicts")["simd"])
+"""
+    assert run_python(code).strip() == botrys.show_config(mode="dicts")["simd_available"][-1]
