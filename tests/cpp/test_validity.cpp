@@ -1,0 +1,97 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "samples.hpp"
+
+namespace botrys::test {
+namespace {
+
+/// NaN for a row that has no width.
+double width_twin(const Sample& sample, const Matrix& matrix, const std::vector<Label>& labels,
+                  int k, std::size_t i) {
+  const Label own = labels[i];
+  if (own == noise || sample.weight(i) == 0) return std::nan("");
+  std::vector<double> sums(k);
+  std::vector<double> sizes(k);
+  for (std::size_t j = 0; j < sample.n; ++j) {
+    if (labels[j] == noise) continue;
+    sums[labels[j]] += sample.weight(j) * matrix(i, j);
+    sizes[labels[j]] += sample.weight(j);
+  }
+  if (sizes[own] <= 1) return 0;
+  const double inside = sums[own] / (sizes[own] - 1);
+  double outside = std::numeric_limits<double>::infinity();
+  for (Label c = 0; c < k; ++c) {
+    if (c != own && sizes[c] > 0) outside = std::min(outside, sums[c] / sizes[c]);
+  }
+  return inside == outside ? 0 : (outside - inside) / std::max(inside, outside);
+}
+
+/// Compact clusters let the core skip far ones, and scattered clusters do not. Some rows are noise.
+std::vector<Label> labeling(const Matrix& matrix, int k, bool compact) {
+  std::vector<Label> labels(matrix.n, noise);
+  for (std::size_t i = 0; i < matrix.n; ++i) {
+    if (i % 11 == 10) continue;
+    const double* to_first_rows = &matrix.values[i * matrix.n];
+    const auto nearest = std::min_element(to_first_rows, to_first_rows + k) - to_first_rows;
+    labels[i] = static_cast<Label>(compact ? nearest : i % k);
+  }
+  return labels;
+}
+
+void check_silhouette(const Sample& sample, const Matrix& matrix, bool compact, Data data) {
+  const int k = sample.n < 100 ? 3 : 21;
+  const std::vector<Label> labels = labeling(matrix, k, compact);
+  const SilhouetteResult result =
+      silhouette(data, labels, {.metric = sample.metric, .weights = sample.weights});
+  REQUIRE(result.widths.size() == sample.n);
+  int wrong = 0;
+  double sum = 0;
+  double weight = 0;
+  for (std::size_t i = 0; i < sample.n; ++i) {
+    const double expected = width_twin(sample, matrix, labels, k, i);
+    if (std::isnan(expected) != std::isnan(result.widths[i])) ++wrong;
+    if (std::isnan(expected)) continue;
+    if (std::abs(result.widths[i] - expected) > sample.tolerance()) ++wrong;
+    sum += sample.weight(i) * expected;
+    weight += sample.weight(i);
+  }
+  CHECK(wrong == 0);
+  CHECK(std::abs(result.mean - sum / weight) <= sample.tolerance());
+}
+
+TEST_CASE("silhouette widths equal the twin on points and distances") {
+  for (const Sample& sample : samples()) {
+    INFO(sample.name());
+    const Matrix matrix(sample);
+    check_silhouette(sample, matrix, true, sample.rows());
+    check_silhouette(sample, matrix, false, sample.rows());
+    check_silhouette(sample, matrix, true, matrix.square());
+  }
+}
+
+TEST_CASE("noise is scored only on request, and labels may be any integers") {
+  const std::vector<double> values = {0, 1, 10, 11, -50, 60};
+  const Data points = dense(values.data(), 6, 1);
+  const Label low = std::numeric_limits<Label>::min();
+  const Label high = std::numeric_limits<Label>::max();
+  const std::vector<Label> labels = {high, high, low, low, noise, noise};
+  CHECK(silhouette(points, labels).mean == doctest::Approx(0.89975));
+  CHECK(silhouette(points, labels, {.noise = NoiseRule::cluster}).mean ==
+        doctest::Approx(0.42).epsilon(0.004));
+}
+
+TEST_CASE("silhouette refuses labels that it cannot score") {
+  const std::vector<double> values = {0, 1, 2};
+  const Data points = dense(values.data(), 3, 1);
+  for (const std::vector<Label>& labels : {std::vector{0, 0, 0}, {0, 1, 2}, {0, 1}}) {
+    CHECK_THROWS_AS(silhouette(points, labels), std::invalid_argument);
+  }
+}
+
+}  // namespace
+}  // namespace botrys::test
