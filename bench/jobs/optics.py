@@ -39,8 +39,8 @@ class Optics(JobWithoutK):
         return _fit(OPTICS, case, X, n_jobs=n_jobs)
 
     def peers(self, case):
-        r = [Contestant("R dbscan", _r)] * (case.metric in R_METRICS)
-        return [*r, Contestant("scikit-learn", _sklearn)]
+        r = [Contestant("R dbscan", _r), Contestant("R dbscan", _r, eps="Inf")]
+        return r * (case.metric in R_METRICS) + [Contestant("scikit-learn", _sklearn)]
 
     def outsiders(self, case):
         return [Contestant("R dbscan", _r, search="linear")]
@@ -101,12 +101,17 @@ def _by_definition(case, X):
     return run, tuple
 
 
-def _r(case, X, search="kdtree"):
-    """Drives optics.R. Starting R and moving the data are not timed."""
+def _r(case, X, eps="default", search="kdtree"):
+    """Drives optics.R. Starting R and moving the data are not timed.
+
+    Given no radius R takes the largest core distance, which is often faster but can leave
+    distant groups unreached.
+    """
     with tempfile.NamedTemporaryFile() as file:
         X.T.astype(np.float64).tofile(file.name)
         arguments = [file.name, len(X), X.shape[1], MIN_SAMPLES, R_METRICS[case.metric]]
-        command = ["Rscript", Path(__file__).with_suffix(".R"), *arguments, case.p or 2, search]
+        arguments += [case.p or 2, search, eps]
+        command = ["Rscript", Path(__file__).with_suffix(".R"), *arguments]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         r = subprocess.Popen([str(word) for word in command], text=True, bufsize=1, **pipes)
         if r.stdout.readline() != "ready\n":
