@@ -1,8 +1,9 @@
-cmake_minimum_required(VERSION 3.24...4.1)
+cmake_minimum_required(VERSION 3.25...4.1)
 project(botrys VERSION 0.1.0 LANGUAGES CXX)
 
 option(BOTRYS_PYTHON "Build the Python extension" OFF)
 option(BOTRYS_TESTS "Build the C++ tests" OFF)
+option(BOTRYS_BENCH "Build the C++ benchmark" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -20,4 +21,7 @@ endif()
 if(BOTRYS_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
+endif()
+if(BOTRYS_BENCH)
+  add_subdirectory(bench/cpp)
 endif()

@@ -63,7 +63,12 @@ Data condensed(const T* values, std::size_t n) {
 template <Real T>
 Data sparse_distances(const T* values, const Index* column_indices, const std::int64_t* row_starts,
                       std::size_t n, std::size_t m) {
-  return {Data::Layout::sparse_matrix, std::same_as<T, float>, values, n, m, row_starts,
+  return {Data::Layout::sparse_matrix,
+          std::same_as<T, float>,
+          values,
+          n,
+          m,
+          row_starts,
           column_indices};
 }
 

@@ -11,7 +11,7 @@ namespace botrys {
 namespace detail {
 
 void* allocate(std::size_t bytes);
-void release(void* memory) noexcept;
+void release(void* memory, std::size_t bytes) noexcept;
 
 /// Aligns to cache lines and leaves new elements unset, so that the threads that fill an array are
 /// the first to touch it.
@@ -24,7 +24,7 @@ struct UnsetAllocator {
   explicit UnsetAllocator(const UnsetAllocator<U>& /*other*/) {}
 
   T* allocate(std::size_t n) { return static_cast<T*>(detail::allocate(n * sizeof(T))); }
-  void deallocate(T* memory, std::size_t /*n*/) noexcept { release(memory); }
+  void deallocate(T* memory, std::size_t n) noexcept { release(memory, n * sizeof(T)); }
   template <class U>
   void construct(U* place) {
     ::new (static_cast<void*>(place)) U;

@@ -1,0 +1,111 @@
+option(BOTRYS_OPENMP "Run threads on OpenMP rather than std::thread" ON)
+include(../cmake/xsimd.cmake)
+
+add_library(botrys
+  src/base/check.cpp
+  src/base/memory.cpp
+  src/base/random.cpp
+  src/base/runner.cpp
+  src/base/team_openmp.cpp
+  src/base/team_threads.cpp
+  src/simd/dispatch.cpp
+  src/distance/distances.cpp
+  src/distance/distinct.cpp
+  src/distance/geometry.cpp
+  src/distance/matrix.cpp
+  src/distance/pairwise.cpp
+  src/distance/points.cpp
+  src/distance/row_scan.cpp
+  src/distance/screen.cpp
+  src/neighbors/assignment.cpp
+  src/neighbors/centers.cpp
+  src/neighbors/index.cpp
+  src/neighbors/nearest.cpp
+  src/neighbors/search.cpp
+  src/neighbors/tree.cpp
+  src/graph/boruvka.cpp
+  src/graph/expansion.cpp
+  src/graph/graph.cpp
+  src/graph/ordering.cpp
+  src/dendrogram/dendrogram.cpp
+  src/iteration/center_sums.cpp
+  src/centroid/coded.cpp
+  src/centroid/kmeans.cpp
+  src/centroid/lloyd.cpp
+  src/centroid/seeding.cpp
+  src/medoid/kmedoids.cpp
+  src/medoid/medoids.cpp
+  src/medoid/start.cpp
+  src/medoid/swap.cpp
+  src/density/dbscan.cpp
+  src/density/extraction.cpp
+  src/density/indexed.cpp
+  src/density/optics.cpp
+  src/density/optics_order.cpp
+  src/density/predict.cpp
+  src/hierarchy/complete.cpp
+  src/hierarchy/contraction.cpp
+  src/hierarchy/linkage.cpp
+  src/hierarchy/pointer.cpp
+  src/hierarchy/single.cpp
+  src/validity/centroids.cpp
+  src/validity/cluster_sums.cpp
+  src/validity/mean_distances.cpp
+  src/validity/partition.cpp
+  src/validity/silhouette.cpp)
+add_library(botrys::botrys ALIAS botrys)
+target_compile_features(botrys PUBLIC cxx_std_20)
+target_include_directories(botrys PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_definitions(botrys PRIVATE BOTRYS_VERSION="${PROJECT_VERSION}")
+
+function(botrys_configure target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE src)
+  target_include_directories(${target} SYSTEM PRIVATE ${BOTRYS_XSIMD_INCLUDE_DIR})
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    CXX_EXTENSIONS OFF
+    # Link-time optimisation would mix code built for different instruction sets.
+    INTERPROCEDURAL_OPTIMIZATION OFF)
+  if(NOT BUILD_SHARED_LIBS)
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  endif()
+  if(NOT MSVC)
+    # A fused multiply-add would change the canonical distance.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+  endif()
+endfunction()
+botrys_configure(botrys)
+
+find_package(Threads REQUIRED)
+target_link_libraries(botrys PRIVATE Threads::Threads)
+if(BOTRYS_OPENMP AND NOT APPLE)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  target_link_libraries(botrys PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+# The one kernel source, built for an instruction set with the flags that follow its name.
+function(botrys_add_kernels level)
+  add_library(botrys_${level} OBJECT src/simd/kernels.cpp)
+  botrys_configure(botrys_${level})
+  target_compile_definitions(botrys_${level} PRIVATE BOTRYS_KERNELS=${level}_kernels)
+  target_compile_options(botrys_${level} PRIVATE ${ARGN})
+  target_sources(botrys PRIVATE $<TARGET_OBJECTS:botrys_${level}>)
+endfunction()
+
+botrys_add_kernels(baseline)
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("
+  #if !defined(__x86_64__) && !defined(_M_X64)
+  #error
+  #endif
+  int main() {}" BOTRYS_X86_64)
+if(BOTRYS_X86_64 AND MSVC)
+  botrys_add_kernels(avx2 /arch:AVX2)
+  botrys_add_kernels(avx512 /arch:AVX512)
+elseif(BOTRYS_X86_64)
+  botrys_add_kernels(avx2 -mavx2 -mfma)
+  # GCC 12 warns about its own AVX-512 header.
+  botrys_add_kernels(avx512 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl -mavx512vnni
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+endif()

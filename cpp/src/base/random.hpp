@@ -1,0 +1,48 @@
+// Random draws that are the same on every platform, and the same as NumPy's RandomState makes.
+#pragma once
+
+#include <random>
+
+#include "base/common.hpp"
+
+namespace botrys {
+
+class Random {
+ public:
+  explicit Random(std::uint32_t seed) : engine_(seed) {}
+
+  /// In [0, 1), with 53 random bits.
+  double uniform();
+
+  /// `count` different rows of `n`, each drawn in proportion to its weight.
+  std::vector<Index> distinct_rows(size_t count, size_t n, Weights weights);
+
+ private:
+  std::mt19937 engine_;
+};
+
+/// Rows with masses that change, summed by block so that a draw reads only one block.
+class BlockLottery {
+ public:
+  static constexpr size_t block_rows = 1024;
+
+  /// A row's mass is its value times its weight. Both arrays are borrowed.
+  BlockLottery(View<double> values, Weights weights)
+      : values_(values), weights_(weights), sums_(ceil_div(values.size(), block_rows)) {}
+
+  /// Reads a block's values again. Threads may do so for different blocks at once.
+  void refresh(size_t block);
+
+  /// The row at `fraction` of the total mass, or `none` if there is no mass.
+  [[nodiscard]] Index draw(double fraction) const;
+
+ private:
+  View<double> values_;
+  Weights weights_;
+  std::vector<double> sums_;
+};
+
+/// Extends `chosen` to `count` rows with the first other rows that have weight.
+void fill_with_first_rows(std::vector<Index>& chosen, size_t count, size_t n, Weights weights);
+
+}  // namespace botrys

@@ -1,0 +1,80 @@
+#include "base/runner.hpp"
+
+#include <exception>
+
+namespace botrys {
+namespace {
+
+constexpr std::chrono::milliseconds poll_interval{50};
+
+/// More threads than this could only exhaust the system.
+constexpr int most_threads = 1024;
+
+size_t team_size(int asked) {
+  const int size = asked > 0 ? asked : Team::default_size() + std::min(asked + 1, 0);
+  return static_cast<size_t>(std::clamp(size, 1, most_threads));
+}
+
+}  // namespace
+
+Runner::Runner(const Context& context) : context_(context), team_(team_size(context.n_threads)) {}
+
+void Runner::stage(std::string_view name) {
+  stage_ = name;
+  done_ = -1;
+  if (context_.progress) context_.progress(stage_, 0);
+}
+
+void Runner::advance(double done) {
+  done_ = done;
+  poll(done);
+}
+
+void Runner::poll(double done) {
+  if (!context_.cancelled && !context_.progress) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_poll_) return;
+  next_poll_ = now + poll_interval;
+  if (context_.cancelled && context_.cancelled()) throw Cancelled();
+  if (context_.progress) context_.progress(stage_, done_ < 0 ? done : done_);
+}
+
+void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
+  const auto share = [&](size_t task) { return static_cast<double>(task) / tasks; };
+  if (tasks <= 1 || workers() == 1) {
+    for (size_t task = 0; task < tasks; ++task) {
+      poll(share(task));
+      work(task, 0);
+    }
+    return;
+  }
+
+  // A thread claims a run of tasks, shorter as fewer are left, so that neighbours share a cache.
+  constexpr size_t runs_per_worker = 8;
+  constexpr size_t longest_run = 32;
+  alignas(64) Shared<size_t> next;
+  alignas(64) Shared<bool> failed;
+  std::exception_ptr failure;
+  const auto serve = [&](size_t worker) noexcept {
+    try {
+      for (size_t first = next.get(); first < tasks;) {
+        const size_t end =
+            first +
+            std::clamp<size_t>((tasks - first) / (runs_per_worker * workers()), 1, longest_run);
+        if (!next.replace(first, end)) continue;
+        for (size_t task = first; task < end; ++task) {
+          if (failed.get()) return;
+          if (worker == 0) poll(share(task));
+          work(task, worker);
+        }
+        first = next.get();
+      }
+    } catch (...) {
+      if (bool earlier = false; failed.replace(earlier, true)) failure = std::current_exception();
+    }
+  };
+  team_.run(Callback<size_t>(serve));
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace botrys

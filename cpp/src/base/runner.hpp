@@ -1,0 +1,105 @@
+// Parallel loops, cancellation and progress.
+#pragma once
+
+#include <botrys/context.hpp>
+#include <chrono>
+#include <numeric>
+
+#include "base/team.hpp"
+
+namespace botrys {
+
+/// Consecutive items that make one task.
+struct Range {
+  size_t begin = 0;
+  size_t end = 0;
+  /// Its number among the loop's ranges.
+  size_t task = 0;
+  /// Its thread, for choosing scratch space. No result may depend on it.
+  size_t worker = 0;
+
+  [[nodiscard]] size_t size() const { return end - begin; }
+};
+
+/// How many items of about `cycles` each make a task that is worth handing to a thread.
+constexpr size_t grain_for(size_t cycles, size_t step = 1) {
+  constexpr size_t task_cycles = 40'000;
+  return round_up(ceil_div(task_cycles, std::max<size_t>(cycles, 1)), step);
+}
+
+/// Runs one call's loops. Only the calling thread may use it, and loops do not nest.
+class Runner {
+ public:
+  explicit Runner(const Context& context);
+
+  [[nodiscard]] size_t workers() const { return team_.size(); }
+
+  /// Names the work that follows. Each loop is its progress, unless `advance` says otherwise.
+  void stage(std::string_view name);
+  /// Reports the share of the stage that is done, and throws Cancelled if asked to.
+  void advance(double done);
+
+  /// Calls work(task, worker) for every task, in any order. The first exception is rethrown.
+  template <class Work>
+  void each(size_t tasks, const Work& work) {
+    run(tasks, Callback<size_t, size_t>(work));
+  }
+
+  /// Calls work(Range) on [0, n), `grain` items at a time.
+  template <class Work>
+  void ranges(size_t n, size_t grain, const Work& work) {
+    each(ceil_div(n, grain), [&](size_t task, size_t worker) {
+      work(Range{task * grain, std::min(n, (task + 1) * grain), task, worker});
+    });
+  }
+
+  /// Calls work(i) on [0, n), for work of a few cycles.
+  template <class Work>
+  void items(size_t n, const Work& work) {
+    ranges(n, grain_for(4), [&](const Range& range) {
+      for (size_t i = range.begin; i < range.end; ++i) work(i);
+    });
+  }
+
+  /// What work(Range) returns for each range, in order.
+  template <class Work>
+  auto map(size_t n, size_t grain, const Work& work) {
+    std::vector<decltype(work(Range{}))> results(ceil_div(n, grain));
+    ranges(n, grain, [&](const Range& range) { results[range.task] = work(range); });
+    return results;
+  }
+
+  template <class Work>
+  auto sum(size_t n, size_t grain, const Work& work) {
+    const auto parts = map(n, grain, work);
+    return std::accumulate(parts.begin(), parts.end(), decltype(work(Range{})){});
+  }
+
+ private:
+  void run(size_t tasks, Callback<size_t, size_t> work);
+  void poll(double done);
+
+  const Context& context_;
+  Team team_;
+  std::string_view stage_ = "starting";
+  /// What `advance` last reported in this stage, or negative.
+  double done_ = -1;
+  std::chrono::steady_clock::time_point next_poll_;
+};
+
+/// Scratch space for each thread.
+template <class T>
+class PerWorker {
+ public:
+  explicit PerWorker(const Runner& runner) : slots_(runner.workers()) {}
+
+  T& operator[](size_t worker) {
+    if (!slots_[worker]) slots_[worker].reset(new T);  // NOLINT(modernize-make-unique): no zeroing
+    return *slots_[worker];
+  }
+
+ private:
+  std::vector<std::unique_ptr<T>> slots_;
+};
+
+}  // namespace botrys

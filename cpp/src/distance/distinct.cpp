@@ -1,0 +1,151 @@
+#include "distance/distinct.hpp"
+
+#include "base/sort.hpp"
+
+namespace botrys {
+namespace {
+
+using Hash = std::uint64_t;
+
+/// Writes whole strips.
+void hash_rows(const Points& points, Rows rows, Hash* out, Buffer<double>& scratch) {
+  constexpr Hash odd = 0x9E3779B97F4A7C15;
+  const size_t dims = points.dims();
+  for (size_t start = 0; start < rows.count; start += points.batch_rows()) {
+    const Rows batch = rows.part(start, points.batch_rows());
+    const double* values = points.pack(batch, scratch);
+    for (size_t first = 0; first < batch.count; first += strip_rows) {
+      Hash hashes[strip_rows] = {};
+      for (size_t j = 0; j < dims; ++j) {
+        for (Hash& hash : hashes) {
+          // Adding 0 makes the two zeros one.
+          hash ^= std::bit_cast<Hash>(*values++ + 0.0);
+          hash = (hash ^ (hash >> 32U)) * odd;
+        }
+      }
+      for (size_t i = 0; i < strip_rows; ++i) {
+        out[start + first + i] = (hashes[i] ^ (hashes[i] >> 29U)) * odd;
+      }
+    }
+  }
+}
+
+/// An open-addressing table of each point's lowest row so far, under some bits of its hash.
+class FirstRows {
+ public:
+  FirstRows(const Points& points, Runner& runner)
+      : points_(points), entries_(std::min<size_t>(2 * points.size() + 1, 0xFFFFFFFF)) {
+    runner.items(entries_.size(), [&](size_t slot) { entries_[slot].set(empty); });
+  }
+
+  [[nodiscard]] size_t home(Hash hash) const { return (hash >> 32U) * entries_.size() >> 32U; }
+  [[nodiscard]] Hash entry(size_t slot) const { return entries_[slot].get(); }
+  [[nodiscard]] Index row(size_t slot) const { return row_of(entry(slot)); }
+
+  /// Returns the slot of the row's point, and the row that is thereby known to be a repeat, if any.
+  std::pair<size_t, Index> insert(Index row, Hash hash, Buffer<double>& scratch) {
+    const Hash mine = (hash >> 8U << 32U) | static_cast<Hash>(row);
+    for (size_t slot = home(hash);; slot = slot + 1 < entries_.size() ? slot + 1 : 0) {
+      Hash seen = entry(slot);
+      if (seen == empty && entries_[slot].replace(seen, mine)) return {slot, none};
+      if ((seen ^ mine) >> 32U != 0 || !points_.equal(row, row_of(seen), scratch)) continue;
+      while (mine < seen) {
+        if (entries_[slot].replace(seen, mine)) return {slot, row_of(seen)};
+      }
+      return {slot, row};
+    }
+  }
+
+ private:
+  static constexpr Hash empty = ~Hash{0};
+  static Index row_of(Hash entry) { return static_cast<Index>(entry & 0xFFFFFFFF); }
+
+  const Points& points_;
+  Buffer<Shared<Hash>> entries_;
+};
+
+}  // namespace
+
+Distinct::Distinct(const Points& points, Weights weights, Runner& runner)
+    : point_of(points.size()) {
+  const size_t n = points.size();
+  FirstRows table(points, runner);
+  Buffer<std::uint8_t> is_first(n);
+  runner.items(n, [&](size_t row) { is_first[row] = weight_of(weights, row) > 0 ? 1 : 0; });
+
+  struct Scratch {
+    Buffer<double> strips;
+    Buffer<Hash> hashes;
+  };
+  PerWorker<Scratch> scratch(runner);
+  runner.ranges(n, grain_for(40 + 2 * points.dims(), strip_rows), [&](const Range& range) {
+    auto& [strips, hashes] = scratch[range.worker];
+    hash_rows(points, Rows(range), room(hashes, strips_size(range.size(), 1)), strips);
+    // Touching the slots first lets their cache misses overlap.
+    for (size_t i = 0; i < range.size(); ++i) static_cast<void>(table.entry(table.home(hashes[i])));
+    for (size_t row = range.begin; row < range.end; ++row) {
+      if (weight_of(weights, row) == 0) continue;
+      const auto [slot, repeat] =
+          table.insert(static_cast<Index>(row), hashes[row - range.begin], strips);
+      point_of[row] = static_cast<Index>(slot);
+      if (repeat != none) is_first[repeat] = 0;
+    }
+  });
+
+  rows = indices_where(n, runner, [&](size_t row) { return is_first[row] != 0; });
+  runner.items(size(), [&](size_t point) { point_of[rows[point]] = static_cast<Index>(point); });
+  if (size() == n) return;
+  runner.items(n, [&](size_t row) {
+    if (is_first[row] != 0) return;
+    point_of[row] = weight_of(weights, row) > 0
+                        ? point_of[table.row(static_cast<std::uint32_t>(point_of[row]))]
+                        : none;
+  });
+}
+
+bool Distinct::common(const Points& points) {
+  constexpr size_t fewest_rows = 2048;
+  constexpr size_t prime = 2'654'435'761;
+  const size_t n = points.size();
+  if (n < fewest_rows) return false;
+  const auto count = static_cast<size_t>(4 * std::sqrt(static_cast<double>(n)));
+  Buffer<Index> sample(count);
+  // One row from each of `count` runs, so that none is taken twice.
+  for (size_t i = 0; i < count; ++i) {
+    sample[i] = static_cast<Index>(i * (n / count) + (i * i * prime >> 16U) % (n / count));
+  }
+  Buffer<Hash> hashes(strips_size(count, 1));
+  Buffer<double> scratch;
+  hash_rows(points, Rows(sample), hashes.data(), scratch);
+  hashes.resize(count);
+  std::ranges::sort(hashes);
+  size_t repeats = 0;
+  size_t repeated_points = 0;
+  for (size_t i = 1; i < count; ++i) {
+    if (hashes[i] != hashes[i - 1]) continue;
+    ++repeats;
+    if (i == 1 || hashes[i] != hashes[i - 2]) ++repeated_points;
+  }
+  // If every point had three rows, count^2 / n of them would be met twice.
+  return 2 * repeats > count || repeated_points > count * count / n;
+}
+
+Buffer<double> Distinct::totals(Weights weights, View<Index> order, Runner& runner) const {
+  if (weights.empty() && size() == point_of.size()) return {};
+  const auto parts =
+      runner.map(point_of.size(), std::max(4 * size(), grain_for(1)), [&](const Range& range) {
+        Buffer<double> sums(size(), 0);
+        for (size_t row = range.begin; row < range.end; ++row) {
+          if (point_of[row] != none) sums[point_of[row]] += weight_of(weights, row);
+        }
+        return sums;
+      });
+  Buffer<double> sums(size());
+  runner.items(size(), [&](size_t i) {
+    sums[i] = 0;
+    for (const auto& part : parts) sums[i] += part[point_of[order[i]]];
+  });
+  return sums;
+}
+
+}  // namespace botrys

@@ -1,0 +1,21 @@
+// Minimum spanning forests of indexed points, by Borůvka's method. Edges join the index's
+// positions, and their weights are reduced.
+#pragma once
+
+#include <optional>
+
+#include "graph/graph.hpp"
+#include "neighbors/nearest.hpp"
+
+namespace botrys {
+
+/// A minimum spanning tree. Lists of any length will do; longer ones spare more searches.
+Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, Runner& runner);
+
+/// Under mutual reachability, the greatest of a pair's distance and their core distances: every
+/// pair within `limit` that is in some minimum spanning forest and is not in the lists, with its
+/// distance, among a few others. Gives nothing if ties make more than `most` of them.
+std::optional<Buffer<Edge>> bridging_edges(const NeighborIndex& index, const NeighborLists& lists,
+                                           double limit, size_t most, Runner& runner);
+
+}  // namespace botrys

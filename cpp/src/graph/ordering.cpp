@@ -1,0 +1,139 @@
+#include "graph/ordering.hpp"
+
+#include <queue>
+
+namespace botrys {
+
+OpticsOrder empty_order(size_t n) {
+  OpticsOrder order{{}, filled(n, infinity), filled(n, infinity), filled(n, none)};
+  order.ordering.reserve(n);
+  return order;
+}
+
+void order_densely(const Distances& distances, Block waiting, double limit, OpticsOrder& order,
+                   Runner& runner) {
+  constexpr double done = std::numeric_limits<double>::quiet_NaN();
+  constexpr size_t run = 1024;
+  const size_t n = waiting.size();
+  const size_t grain = grain_for(4 * distances.cost(), 32);
+  const auto& kernels = simd::kernels();
+  Buffer<double> reach(n, infinity);
+  Buffer<double> sources(n, none);
+  std::vector<size_t> nearest(ceil_div(n, grain));
+  Block source;
+  size_t next = 0;
+  size_t finished = 0;
+  runner.stage("ordering");
+  for (size_t step = 0; step < n; ++step) {
+    if (step % 16 == 0) runner.advance(1 - square(1 - static_cast<double>(step) / n));
+    const Index row = waiting.rows[next];
+    order.ordering.push_back(row);
+    order.reachability[row] = std::exchange(reach[next], done);
+    order.predecessor[row] = static_cast<Index>(sources[next]);
+
+    // Finished rows are dropped once they have cost about as much as dropping them does.
+    ++finished;
+    if (finished * finished > 16 * waiting.size()) {
+      Buffer<Index> rows;
+      for (size_t i = 0; i < waiting.size(); ++i) {
+        if (std::isnan(reach[i])) continue;
+        reach[rows.size()] = reach[i];
+        sources[rows.size()] = sources[i];
+        rows.push_back(waiting.rows[i]);
+      }
+      distances.load(Rows(rows), waiting, runner);
+      finished = 0;
+    }
+
+    const double core = order.core_distances[row];
+    if (core == infinity) {
+      next = kernels.argmin(reach.data(), waiting.size());
+      continue;
+    }
+    distances.load({&row, 1}, source);
+    const auto better = [&](size_t held, size_t found) {
+      return found < n && (held == n || reach[found] < reach[held]) ? found : held;
+    };
+    runner.ranges(waiting.size(), grain, [&](const Range& range) {
+      size_t best = n;
+      for (size_t first = range.begin; first < range.end; first += run) {
+        const Range some{first, std::min(range.end, first + run)};
+        alignas(64) double values[run];
+        distances.tile(source, source.all(), waiting, some, values, 0);
+        distances.finish(values, some.size());
+        const size_t found =
+            kernels.relax(values, some.size(), core, limit, row, &reach[first], &sources[first]);
+        if (found < some.size()) best = better(best, first + found);
+      }
+      nearest[range.task] = best;
+    });
+    next = std::accumulate(nearest.data(), nearest.data() + ceil_div(waiting.size(), grain), n,
+                           better);
+  }
+}
+
+void order_along(const Graph& graph, View<Index> node_of, OpticsOrder& order, Runner& runner) {
+  // A node's rows wait in a list, lowest first, and share a reachability.
+  struct Waiting {
+    double reach = infinity;
+    Index row = none;
+    Index source = none;
+  };
+  const size_t n = node_of.size();
+  std::vector<Waiting> nodes = filled<Waiting>(graph.size());
+  Buffer<Index> next_copy(n);
+  for (size_t row = n; row-- > 0;) {
+    if (node_of[row] != none)
+      next_copy[row] = std::exchange(nodes[node_of[row]].row, static_cast<Index>(row));
+  }
+
+  // An entry is stale once its node has moved on to another row.
+  struct Entry {
+    double reach;
+    Index row;
+    Index node;
+    bool operator<(const Entry& other) const {
+      return reach > other.reach || (reach == other.reach && row > other.row);
+    }
+  };
+  std::priority_queue<Entry> heap;
+  std::vector<bool> expanded(graph.size());
+  const auto visit = [&](Index node) {
+    Waiting& own = nodes[node];
+    const Index row = std::exchange(own.row, next_copy[own.row]);
+    order.ordering.push_back(row);
+    order.reachability[row] = own.reach;
+    order.predecessor[row] = own.source;
+    if (own.row != none && own.reach < infinity) heap.push({own.reach, own.row, node});
+    const double core = order.core_distances[row];
+    if (expanded[node] || core == infinity) return;
+    expanded[node] = true;
+    const auto offer = [&](Index target, double reach) {
+      Waiting& other = nodes[target];
+      if (other.row == none || reach >= other.reach) return;
+      other.reach = reach;
+      other.source = row;
+      heap.push({reach, other.row, target});
+    };
+    offer(node, core);
+    for (size_t arc = graph.starts[node]; arc < graph.starts[node + 1]; ++arc) {
+      offer(graph.targets[arc], std::max(core, graph.weights[arc]));
+    }
+  };
+
+  runner.stage("ordering");
+  for (size_t row = 0; row < n; ++row) {
+    if (node_of[row] == none || nodes[node_of[row]].row != static_cast<Index>(row)) continue;
+    heap.push({infinity, static_cast<Index>(row), node_of[row]});
+    while (!heap.empty()) {
+      const Entry entry = heap.top();
+      heap.pop();
+      if (nodes[entry.node].row != entry.row) continue;
+      if (order.ordering.size() % 1024 == 0)
+        runner.advance(static_cast<double>(order.ordering.size()) / n);
+      visit(entry.node);
+    }
+  }
+}
+
+}  // namespace botrys

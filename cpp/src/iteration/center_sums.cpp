@@ -1,0 +1,114 @@
+#include "iteration/center_sums.hpp"
+
+#include "distance/input.hpp"
+
+namespace botrys {
+namespace {
+
+/// Parts let threads add at once, but each must be merged in every iteration.
+size_t parts_for(size_t n, size_t k, size_t n_lists) {
+  constexpr size_t rows_per_sum = 256;
+  constexpr size_t most_parts = 32;
+  return std::clamp<size_t>(n / (rows_per_sum * k), 1, std::min(most_parts, n_lists));
+}
+
+constexpr double one = 1;
+
+}  // namespace
+
+CenterSums::CenterSums(const Data& points, Weights weights, size_t k, size_t n_lists)
+    : points_(points),
+      weights_(weights),
+      k_(k),
+      dims_(points.columns),
+      n_parts_(parts_for(points.rows, k, n_lists)),
+      sums_(offset(n_parts_, 0), 0),
+      counts_(n_parts_ * k) {}
+
+void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
+  size_t n_moves = 0;
+  for (const auto& list : lists) n_moves += list.size();
+  // Threads also share a part by cluster, which leaves the order of each sum as it is.
+  const bool few = n_moves < grain_for(30 + 2 * dims_);
+  const size_t shares = few ? 1 : std::min(k_, ceil_div(runner.workers(), n_parts_));
+  const size_t tasks = n_parts_ * shares;
+  runner.ranges(tasks, few ? tasks : 1, [&](const Range& range) {
+    with_values(points_, [&](const auto* values) {
+      const auto add_row = kernels_for(values).add_row;
+      for (size_t task = range.begin; task < range.end; ++task) {
+        const size_t part = task / shares;
+        const size_t first = task % shares * k_ / shares;
+        std::vector<std::int64_t> gained((task % shares + 1) * k_ / shares - first);
+        const auto add = [&](Label cluster, size_t row, int sign) {
+          if (static_cast<size_t>(cluster) - first >= gained.size()) return;
+          double* sums = &sums_[offset(part, cluster)];
+          const double weight = sign * weight_of(weights_, row);
+          add_row(values + row * dims_, dims_, weight, sums, sums + dims_ + 1);
+          if (weights_.empty()) {
+            sums[dims_] += weight;
+          } else {
+            kernels_for(&one).add_row(&one, 1, weight, sums + dims_, sums + 2 * dims_ + 1);
+          }
+          gained[cluster - first] += sign;
+        };
+        for (size_t list = part * lists.size() / n_parts_;
+             list < (part + 1) * lists.size() / n_parts_; ++list) {
+          for (const Move& move : lists[list]) {
+            add(move.from, move.row, -1);
+            add(move.to, move.row, 1);
+          }
+        }
+        for (size_t i = 0; i < gained.size(); ++i) {
+          const size_t cluster = first + i;
+          // An emptied sum is exactly zero, whatever its errors' own rounding left.
+          if ((counts_[part * k_ + cluster] += gained[i]) == 0 && gained[i] != 0) {
+            std::fill(&sums_[offset(part, cluster)], sums_.data() + offset(part, cluster + 1), 0);
+          }
+        }
+      }
+    });
+  });
+}
+
+void CenterSums::adjust(Label cluster, Index row, double weight) {
+  double* sums = &sums_[offset(0, cluster)];
+  with_values(points_, [&](const auto* values) {
+    kernels_for(values).add_row(values + row * dims_, dims_, weight, sums, sums + dims_ + 1);
+  });
+  kernels_for(&one).add_row(&one, 1, weight, sums + dims_, sums + 2 * dims_ + 1);
+}
+
+std::int64_t CenterSums::rows_in(size_t cluster) const {
+  std::int64_t rows = 0;
+  for (size_t part = 0; part < n_parts_; ++part) rows += counts_[part * k_ + cluster];
+  return rows;
+}
+
+double CenterSums::weight_in(size_t cluster) const {
+  double weight = 0;
+  for (size_t part = 0; part < n_parts_; ++part) {
+    weight += sums_[offset(part, cluster) + dims_] + sums_[offset(part, cluster) + 2 * dims_ + 1];
+  }
+  return weight;
+}
+
+void CenterSums::means(const std::vector<bool>& wanted, double* centers, Runner& runner) const {
+  const size_t width = dims_ + 1;
+  runner.ranges(k_, grain_for((n_parts_ + 1) * (width + 20)), [&](const Range& clusters) {
+    Buffer<double> total(2 * width);
+    double* errors = &total[width];
+    for (size_t cluster = clusters.begin; cluster < clusters.end; ++cluster) {
+      if (!wanted[cluster]) continue;
+      std::copy_n(&sums_[offset(0, cluster)], 2 * width, total.data());
+      for (size_t part = 1; part < n_parts_; ++part) {
+        const double* sums = &sums_[offset(part, cluster)];
+        kernels_for(sums).add_row(sums, width, 1, total.data(), errors);
+        for (size_t j = 0; j < width; ++j) errors[j] += sums[width + j];
+      }
+      simd::kernels().quotients(total.data(), errors, dims_, total[dims_] + errors[dims_],
+                                centers + cluster * dims_);
+    }
+  });
+}
+
+}  // namespace botrys

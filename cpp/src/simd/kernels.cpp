@@ -1,0 +1,32 @@
+// Built once for each instruction set, with BOTRYS_KERNELS naming its table.
+#include "simd/input.hpp"
+#include "simd/norms.hpp"
+#include "simd/reductions.hpp"
+#include "simd/screen.hpp"
+#include "simd/transforms.hpp"
+
+namespace botrys::simd {
+
+constinit const Kernels BOTRYS_KERNELS{
+    .norms = {norm_kernels<Euclidean, FusedEuclidean>, norm_kernels<Manhattan>,
+              norm_kernels<Chebyshev>, norm_kernels<Minkowski>},
+    .floats = input_kernels<float>,
+    .doubles = input_kernels<double>,
+    .screen = screen_kernels,
+    .normalize = normalize,
+    .roots = roots,
+    .arcs = arcs,
+    .moments = moments,
+    .quotients = quotients,
+    .tile_sums = tile_sums,
+    .column_ranks = column_ranks,
+    .argmin = argmin,
+    .raise = raise,
+    .relax = relax,
+    .lanes_at_most = lanes_at_most,
+    .equal_lanes = equal_lanes,
+    .loosen = loosen,
+    .list_at_most = list_at_most,
+};
+
+}  // namespace botrys::simd

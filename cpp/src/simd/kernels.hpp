@@ -1,0 +1,183 @@
+// The table of vector kernels. This header is compiled under every instruction set, so it holds
+// only plain data: an inline function here could reach a processor that cannot run it.
+//
+// Kernels read points as strips: 8 rows of doubles, coordinate after coordinate, so coordinate j of
+// row r is at [r / 8 * 8 * dims + 8 * j + r % 8]. Output sized by strips is written for all 8
+// lanes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace botrys::simd {
+
+using std::int32_t;
+using std::size_t;
+using std::uint64_t;
+
+inline constexpr size_t strip_rows = 8;
+inline constexpr size_t code_strip_rows = 16;
+/// Kernels that list indices may write this many past the last.
+inline constexpr size_t list_slack = 16;
+
+/// Every query against every row of some strips. A query's coordinates are 8 apart, as in a strip.
+struct Tile {
+  const double* const* queries;
+  size_t n_queries;
+  const double* strips;
+  size_t n_strips;
+  size_t dims;
+  /// Minkowski's exponent.
+  double p;
+};
+
+/// Kernels of one norm. They give reduced distances: the Euclidean norm leaves out the root.
+struct NormKernels {
+  /// out[query * stride + row], canonical.
+  void (*tile)(const Tile&, double* out, size_t stride);
+  /// The same, but may differ in the last bits.
+  void (*fast_tile)(const Tile&, double* out, size_t stride);
+  /// fast_tile for queries held as a sum of two parts, the second `offset` doubles after the first.
+  void (*split_tile)(const Tile&, size_t offset, double* out, size_t stride);
+  /// For up to 64 rows: out[query * 64 + row], and the rows within each query's radius.
+  void (*within)(const Tile&, const double* radii, double* out, uint64_t* masks);
+  /// For each row: the first nearest query, its distance, and the next least distance.
+  void (*nearest)(const Tile&, double* query, double* least, double* second);
+  /// The distance between each row of `a` and the same row of `b`.
+  void (*paired)(const double* a, const double* b, size_t n_strips, size_t dims, double p,
+                 double* out);
+  /// Those of the `lanes` of up to 8 strips that may be within their radius of a box, given as
+  /// `dims` lows and then the highs.
+  uint64_t (*near_box)(const double* strips, size_t dims, double p, const double* box,
+                       const double* radii, uint64_t lanes);
+};
+
+/// Kernels that read the caller's floats or doubles.
+template <class T>
+struct InputKernels {
+  /// Copies the listed rows, or without a list the first `count`, into strips of `dims`
+  /// coordinates. Spare lanes repeat the last row.
+  void (*pack)(const T* values, size_t columns, const int32_t* rows, size_t count, size_t dims,
+               double* strips);
+  /// Widens [range[0], range[1]] to hold the values. Returns false if one is NaN or infinite.
+  bool (*extend_range)(const T* values, size_t n, double* range);
+  /// Whether |a(i, j) - b(j, i)| <= relative * a(i, j) + absolute throughout a block.
+  bool (*mirrors)(const T* a, const T* b, size_t stride, size_t rows, size_t columns,
+                  double relative, double absolute);
+  /// Lists the i with values[i] < limits[i], and returns their number.
+  size_t (*list_below)(const T* values, const double* limits, size_t n, int32_t* list);
+  /// Adds weight * row to sums that are held as `n` leading parts and `n` rounding errors.
+  void (*add_row)(const T* row, size_t n, double weight, double* leading, double* errors);
+};
+
+/// The screen codes a point as 16-bit integers, two to a word, after a first word that holds minus
+/// half the code's squared length. A score is that word plus the dot product with a query's code;
+/// minus the sum of the score and the query's first word is half the codes' squared distance, plus
+/// at most 1. Code strips hold 16 rows, word after word.
+struct CodeTile {
+  const int32_t* const* queries;
+  size_t n_queries;
+  /// How far apart a query's words are.
+  size_t query_stride;
+  const int32_t* strips;
+  size_t n_strips;
+  size_t words;
+};
+
+/// A code's greatest length before rounding. Scores then fit in 32 bits.
+inline constexpr double code_radius = 32'000;
+/// The first word of a lane that holds no row: it scores below every row.
+inline constexpr int32_t absent_code = -1'600'000'000;
+
+/// Of each query's scores: the best one's lane, and bounds on the distances between codes.
+struct BestTwo {
+  int32_t* lane;
+  float* best_low;
+  float* best_high;
+  float* second_low;
+};
+
+struct ScreenKernels {
+  /// Codes the rows of strips as (row - origin) * scale, shortened to code_radius if longer. Word w
+  /// of row r goes to out[r / 16 * 16 * words + r % 16 * row_stride + w * word_stride].
+  void (*encode)(const double* strips, size_t count, size_t dims, const double* origin,
+                 double scale, int32_t* out, size_t row_stride, size_t word_stride);
+  /// out[query * 16 * n_strips + row].
+  void (*scores)(const CodeTile&, int32_t* out);
+  /// For up to 64 rows: those that score at least each query's threshold.
+  void (*at_least)(const int32_t* scores, size_t n_queries, size_t n_strips,
+                   const int32_t* thresholds, uint64_t* masks);
+  /// Reads and writes for a multiple of 16 queries. Bounds are widened by `error`.
+  void (*best_two)(const int32_t* scores, const int32_t* first_words, size_t n_queries,
+                   size_t n_strips, float error, const BestTwo& out);
+  /// factor * (the codes' distance - error), or with `squared`, factor * (that difference)^2.
+  void (*lower_bounds)(const int32_t* scores, int32_t first_word, size_t n, float error,
+                       double factor, bool squared, double* out);
+  /// For one strip: adds weight * max(0, limit - half the squared distance) over the queries to
+  /// each lane's gain, and gives each query's lanes that gain.
+  void (*gains)(const int32_t* scores, const int32_t* first_words, const float* limits,
+                const float* weights, size_t n_queries, float* gains, std::uint16_t* masks);
+};
+
+/// Bounds on the distances from a block of rows to their own centres and to groups of the others.
+/// The arrays have room for a multiple of 16 rows.
+struct Bounds {
+  int32_t* centers;
+  float* upper;
+  /// lower[group * stride + row].
+  float* lower;
+  size_t stride;
+  size_t rows;
+};
+
+struct Kernels {
+  /// Euclidean, Manhattan, Chebyshev, Minkowski.
+  NormKernels norms[4];
+  InputKernels<float> floats;
+  InputKernels<double> doubles;
+  ScreenKernels screen;
+
+  /// Scales rows to unit length in all but their last coordinate, which is 1 for zero rows only.
+  void (*normalize)(double* strips, size_t n_strips, size_t dims);
+  /// Squared distances to distances, and squared chords of the unit sphere to radius * angle.
+  void (*roots)(double* values, size_t n);
+  void (*arcs)(double* values, size_t n, double radius);
+  /// Adds weight * (row - origin) to `sums`, a strip, and returns the sum of weight * its square.
+  double (*moments)(const double* strips, size_t n_strips, size_t dims, const double* weights,
+                    const double* origin, double* sums);
+  /// (leading + errors) / divisor, corrected so that the mean of equal values is that value.
+  void (*quotients)(const double* leading, const double* errors, size_t n, double divisor,
+                    double* out);
+  /// Adds a tile's weighted rows to `row_sums` and, unless that is null, columns to `column_sums`.
+  void (*tile_sums)(const double* tile, size_t rows, size_t n_strips, const double* row_weights,
+                    const double* column_weights, double* row_sums, double* column_sums);
+  /// The `rank`-th least (from 1 to 32) of each column of a tile with rows of 64.
+  void (*column_ranks)(const double* tile, size_t rows, size_t n_strips, size_t rank, double* out);
+  /// The first of the least values.
+  size_t (*argmin)(const double* values, size_t n);
+  /// into = max(into, from).
+  void (*raise)(double* into, const double* from, size_t n);
+  /// Where max(distance, core) is at most `limit` and less than `reach`, stores it and `source`.
+  /// Returns the first of the least reaches that are not NaN, or n.
+  size_t (*relax)(const double* distances, size_t n, double core, double limit, int32_t source,
+                  double* reach, double* sources);
+  /// Which of up to 64 values are at most `limit`. Reads whole strips.
+  uint64_t (*lanes_at_most)(const double* values, size_t n, double limit);
+  /// Which of 64 values equal `value`.
+  uint64_t (*equal_lanes)(const int32_t* values, int32_t value);
+  /// Widens bounds by how far centres and groups moved, and lists the rows that they leave open.
+  /// `center_drift` may be null.
+  size_t (*loosen)(const Bounds&, size_t n_groups, const float* center_drift,
+                   const float* group_drift, int32_t* list);
+  /// Lists the i with a[i] <= b[i]. Reads a multiple of 16.
+  size_t (*list_at_most)(const float* a, const float* b, size_t n, int32_t* list);
+};
+
+extern const Kernels baseline_kernels;
+extern const Kernels avx2_kernels;
+extern const Kernels avx512_kernels;
+
+/// The best table for this processor, or the one that BOTRYS_SIMD names.
+const Kernels& kernels();
+
+}  // namespace botrys::simd

@@ -1,0 +1,232 @@
+// Distances between strips. A lane is a pair of points, so each sum runs in coordinate order.
+#pragma once
+
+#include "simd/lanes.hpp"
+
+namespace botrys::simd {
+namespace {
+
+// A norm folds gap(coordinate, i) over the coordinates into totals[i].
+
+/// A norm made of a term for each gap and a way to add a gap to a total.
+template <class Terms>
+struct Plain {
+  /// How far rounding can take a box's distance above that of a point in it.
+  static constexpr double box_slack = 1;
+  static constexpr size_t queries = registers / 8;
+
+  template <size_t n, class Gap>
+  static void fold(size_t dims, double /*p*/, const Gap& gap, Doubles (&totals)[n]) {
+    unrolled<n>([&](size_t i) { totals[i] = Terms::term(gap(0, i)); });
+    for (size_t j = 1; j < dims; ++j) {
+      unrolled<n>([&](size_t i) { totals[i] = Terms::add(totals[i], gap(j, i)); });
+    }
+  }
+};
+
+struct Euclidean : Plain<Euclidean> {
+  static Doubles term(Doubles gap) { return gap * gap; }
+  static Doubles add(Doubles total, Doubles gap) { return total + term(gap); }
+};
+
+struct FusedEuclidean : Plain<FusedEuclidean> {
+  static Doubles term(Doubles gap) { return gap * gap; }
+  static Doubles add(Doubles total, Doubles gap) { return xsimd::fma(gap, gap, total); }
+};
+
+struct Manhattan : Plain<Manhattan> {
+  static Doubles term(Doubles gap) { return xsimd::abs(gap); }
+  static Doubles add(Doubles total, Doubles gap) { return total + term(gap); }
+};
+
+struct Chebyshev : Plain<Chebyshev> {
+  static Doubles term(Doubles gap) { return xsimd::abs(gap); }
+  static Doubles add(Doubles total, Doubles gap) { return xsimd::max(total, term(gap)); }
+};
+
+/// Raises each of `n` vectors, which are not negative, to the power p.
+[[gnu::noinline]] inline void raise_by_logarithm(Doubles* values, size_t n, double p) {
+  for (size_t i = 0; i < n; ++i) {
+    values[i] = xsimd::select(values[i] > 0, xsimd::exp(p * xsimd::log(values[i])), Doubles(0));
+  }
+}
+
+/// Gaps are taken relative to the largest, so that no power overflows or vanishes.
+struct Minkowski {
+  static constexpr double box_slack = 1 + 1e-11;
+  static constexpr size_t queries = 1;
+
+  /// Whole and half powers need no logarithm.
+  template <size_t n>
+  static void power(Doubles (&values)[n], double p) {
+    const auto halves = static_cast<unsigned>(p < 32 ? 2 * p : 0);
+    if (halves != 2 * p) {
+      Doubles spilled[n];
+      unrolled<n>([&](size_t i) { spilled[i] = values[i]; });
+      raise_by_logarithm(spilled, n, p);
+      return unrolled<n>([&](size_t i) { values[i] = spilled[i]; });
+    }
+    Doubles base[n];
+    unrolled<n>([&](size_t i) { base[i] = values[i]; });
+    if (halves % 2 == 1) unrolled<n>([&](size_t i) { values[i] = xsimd::sqrt(values[i]); });
+    for (unsigned reached = 2 - halves % 2; reached < halves; reached += 2) {
+      unrolled<n>([&](size_t i) { values[i] *= base[i]; });
+    }
+  }
+
+  template <size_t n, class Gap>
+  static void fold(size_t dims, double p, const Gap& gap, Doubles (&totals)[n]) {
+    Doubles largest[n];
+    Doubles scale[n];
+    Chebyshev::fold(dims, p, gap, largest);
+    unrolled<n>([&](size_t i) {
+      scale[i] = 1 / xsimd::max(largest[i], Doubles(DBL_MIN));
+      totals[i] = 0;
+    });
+    for (size_t j = 0; j < dims; ++j) {
+      Doubles terms[n];
+      unrolled<n>([&](size_t i) {
+        const Doubles size = xsimd::abs(gap(j, i));
+        terms[i] = xsimd::select(size == largest[i], Doubles(1), size * scale[i]);
+      });
+      power(terms, p);
+      unrolled<n>([&](size_t i) { totals[i] += terms[i]; });
+    }
+    power(totals, 1 / p);
+    unrolled<n>([&](size_t i) {
+      totals[i] = xsimd::select(largest[i] > 0, totals[i] * largest[i], Doubles(0));
+    });
+  }
+};
+
+/// Where vector `v` of a run of strips has its first coordinate.
+inline size_t vector_offset(size_t v, size_t dims) {
+  return v / strip_vectors * strip_rows * dims + v % strip_vectors * double_lanes;
+}
+
+/// Calls sink(query, first row, vectors, n_vectors) for blocks of the tile that fit in registers.
+template <class Norm, bool split = false, class Sink>
+void for_each_block(const Tile& tile, const Sink& sink, size_t offset = 0) {
+  const size_t dims = tile.dims;
+  const size_t n_queries = tile.n_queries;
+  const auto block = [&](auto height, auto width, size_t query, size_t strip) {
+    const double* rows = tile.strips + strip * strip_rows * dims;
+    const double* queries[height];
+    unrolled<height>([&](size_t q) { queries[q] = tile.queries[query + q]; });
+    const auto gap = [&](size_t j, size_t i) {
+      const double* coordinate = queries[i / width] + j * strip_rows;
+      const Doubles whole =
+          load(rows + vector_offset(i % width, dims) + j * strip_rows) - coordinate[0];
+      return split ? whole - coordinate[offset] : whole;
+    };
+    Doubles totals[height * width];
+    Norm::fold(dims, tile.p, gap, totals);
+    unrolled<height>(
+        [&](size_t q) { sink(query + q, strip * strip_rows, totals + q * width, width); });
+  };
+  size_t strip = 0;
+  const auto sweep = [&](auto height, auto width) {
+    for (; strip + width / strip_vectors <= tile.n_strips; strip += width / strip_vectors) {
+      size_t query = 0;
+      for (; query + height <= n_queries; query += height) block(height, width, query, strip);
+      if constexpr (height > 1) {
+        for (; query < n_queries; ++query) block(Constant<1>{}, width, query, strip);
+      }
+    }
+  };
+  sweep(Constant<Norm::queries>{}, Constant<4>{});
+  if constexpr (strip_vectors < 4) sweep(Constant<4>{}, Constant<strip_vectors>{});
+}
+
+inline auto storing(double* out, size_t stride) {
+  return [=](size_t query, size_t row, const Doubles* values, auto width) {
+    unrolled<width>([&](size_t v) {
+      values[v].store_unaligned(out + query * stride + row + v * double_lanes);
+    });
+  };
+}
+
+template <class Norm>
+BOTRYS_KERNEL void tile(const Tile& tile, double* out, size_t stride) {
+  for_each_block<Norm>(tile, storing(out, stride));
+}
+
+template <class Norm>
+BOTRYS_KERNEL void split_tile(const Tile& tile, size_t offset, double* out, size_t stride) {
+  for_each_block<Norm, true>(tile, storing(out, stride), offset);
+}
+
+template <class Norm>
+BOTRYS_KERNEL void within(const Tile& tile, const double* radii, double* out, uint64_t* masks) {
+  for_each_block<Norm>(tile, [=](size_t query, size_t row, const Doubles* values, auto width) {
+    const Doubles radius(radii[query]);
+    storing(out, 64)(query, row, values, width);
+    const uint64_t mask = joined_masks<width * double_lanes, double_lanes>(
+        [&](size_t lane) { return values[lane / double_lanes] <= radius; });
+    masks[query] = row == 0 ? mask : masks[query] | (mask << row);
+  });
+}
+
+template <class Norm>
+BOTRYS_KERNEL void nearest(const Tile& tile, double* which, double* least, double* second) {
+  for (size_t row = 0; row < tile.n_strips * strip_rows; ++row) {
+    which[row] = 0;
+    least[row] = second[row] = endless;
+  }
+  for_each_block<Norm>(tile, [=](size_t query, size_t first, const Doubles* values, auto width) {
+    const Doubles number(static_cast<int32_t>(query));
+    unrolled<width>([&](size_t v) {
+      const size_t row = first + v * double_lanes;
+      const Doubles old = load(least + row);
+      xsimd::select(values[v] < old, number, load(which + row)).store_unaligned(which + row);
+      xsimd::min(old, values[v]).store_unaligned(least + row);
+      xsimd::min(load(second + row), xsimd::max(old, values[v])).store_unaligned(second + row);
+    });
+  });
+}
+
+template <class Norm>
+BOTRYS_KERNEL void paired(const double* a, const double* b, size_t n_strips, size_t dims, double p,
+                          double* out) {
+  for (size_t strip = 0; strip < n_strips; ++strip) {
+    const auto gap = [&](size_t j, size_t v) {
+      const size_t at = (strip * dims + j) * strip_rows + v * double_lanes;
+      return load(a + at) - load(b + at);
+    };
+    Doubles totals[strip_vectors];
+    Norm::fold(dims, p, gap, totals);
+    storing(out, strip_rows)(strip, 0, totals, Constant<strip_vectors>{});
+  }
+}
+
+/// Rounding is monotonic, so the distance to the box's nearest point bounds those to all others.
+template <class Norm>
+BOTRYS_KERNEL uint64_t near_box(const double* strips, size_t dims, double p, const double* box,
+                                const double* radii, uint64_t lanes) {
+  constexpr size_t width = 4;
+  constexpr size_t rows = width * double_lanes;
+  uint64_t near = 0;
+  for (size_t first = 0; first < 64; first += rows) {
+    if ((lanes >> first) % (uint64_t{1} << rows) == 0) continue;
+    const auto gap = [&](size_t j, size_t v) {
+      const Doubles x = load(strips + first * dims + vector_offset(v, dims) + j * strip_rows);
+      return x - xsimd::min(xsimd::max(x, Doubles(box[j])), Doubles(box[dims + j]));
+    };
+    Doubles totals[width];
+    Norm::fold(dims, p, gap, totals);
+    const uint64_t mask = joined_masks<rows, double_lanes>([&](size_t lane) {
+      const Doubles radius = load(radii + first + lane);
+      return totals[lane / double_lanes] <=
+             (Norm::box_slack > 1 ? radius * Norm::box_slack : radius);
+    });
+    near |= mask << first;
+  }
+  return near & lanes;
+}
+
+template <class Norm, class Fast = Norm>
+constexpr NormKernels norm_kernels{tile<Norm>,    tile<Fast>,   split_tile<Fast>, within<Norm>,
+                                   nearest<Norm>, paired<Norm>, near_box<Norm>};
+
+}  // namespace
+}  // namespace botrys::simd

@@ -1,0 +1,33 @@
+#include "validity/partition.hpp"
+
+#include <unordered_map>
+
+namespace botrys {
+
+Partition::Partition(View<Label> labels, NoiseRule noise_rule, Weights row_weights, Runner& runner)
+    : weights(row_weights) {
+  // Labels from -1 up to the number of rows are looked up in a table, and others hashed.
+  std::vector<Index> usual(labels.size() + 1, none);
+  std::unordered_map<Label, Index> unusual;
+  Buffer<Index> cluster_of(labels.size());
+  for (size_t row = 0; row < labels.size(); ++row) {
+    const double weight = weight_of(weights, row);
+    cluster_of[row] = none;
+    if (weight == 0 || (labels[row] == noise && noise_rule == NoiseRule::exclude)) continue;
+    const size_t slot = static_cast<size_t>(labels[row]) + 1;
+    Index& cluster =
+        slot < usual.size() ? usual[slot] : unusual.try_emplace(labels[row], none).first->second;
+    if (cluster == none) {
+      cluster = static_cast<Index>(cluster_weights.size());
+      cluster_weights.push_back(0);
+    }
+    cluster_of[row] = cluster;
+    cluster_weights[cluster] += weight;
+  }
+  members = Groups(cluster_of, cluster_weights.size(), runner);
+  cluster_at.resize(n_rows());
+  runner.items(n_rows(),
+               [&](size_t place) { cluster_at[place] = cluster_of[members.items[place]]; });
+}
+
+}  // namespace botrys
