@@ -42,7 +42,7 @@ class Boruvka {
   bool run(size_t most_ties) {
     most_ties_ = most_ties;
     runner_.stage("spanning tree");
-    while (roots_.size() > 1 && n_ties_.get() <= most_ties_) {
+    while (roots_.size() > 1) {
       runner_.advance(1 - std::log2(roots_.size()) / std::log2(n_));
       runner_.items(roots_.size(), [&](size_t i) {
         lightest_[roots_[i]].set(infinity);
@@ -50,9 +50,10 @@ class Boruvka {
       });
       consult_lists();
       search();
+      if (n_ties_.get() > most_ties_) return false;
       merge();
     }
-    return n_ties_.get() <= most_ties_;
+    return true;
   }
 
   Buffer<Edge> forest() && {
@@ -113,9 +114,9 @@ class Boruvka {
           offers.push_back({static_cast<Index>(point), other, weight});
         }
       });
-      if (radius == search->radius[query]) return;
       Shared<double>& lightest = state->lightest_[state->component_[point]];
       lightest.lower(state->exit_weights_[point]);
+      if (radius == search->radius[query]) return;
       radius = std::min(radius, state->widened(lightest.get()));
       for_each_lane(kin[query] & search->active, [&](size_t lane) {
         search->radius[lane] = radius;
