@@ -111,21 +111,31 @@ inline void transpose(Doubles (&rows)[double_lanes]) {
 #endif
 }
 
+// GCC copies an accumulator twice in every step unless its type has 32-bit lanes, as x86's has not.
+#if defined(__GNUC__) && XSIMD_WITH_SSE2
+using Sums [[gnu::vector_size(sizeof(Ints))]] = int32_t;
+#else
+using Sums = Ints::register_type;
+#endif
+
+inline Sums as_sums(Ints values) { return (Sums)values.data; }
+inline Ints as_ints(Sums sums) { return (Ints::register_type)sums; }
+
 /// Adds to each lane the dot product of the two 16-bit halves of that lane in `a` and in `b`.
-inline Ints add_products(Ints sums, Ints a, Ints b) {
+inline Sums add_products(Sums sums, Ints a, Ints b) {
 #ifdef __AVX512F__
-  return _mm512_dpwssd_epi32(sums, a, b);
+  return as_sums(_mm512_dpwssd_epi32(as_ints(sums), a, b));
 #elif defined(__AVX2__)
-  return _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
+  return as_sums(as_ints(sums) + _mm256_madd_epi16(a, b));
 #elif XSIMD_WITH_SSE2
-  return _mm_add_epi32(sums, _mm_madd_epi16(a, b));
+  return as_sums(as_ints(sums) + _mm_madd_epi16(a, b));
 #elif XSIMD_WITH_NEON64
   const int16x8_t x = vreinterpretq_s16_s32(a);
   const int16x8_t y = vreinterpretq_s16_s32(b);
   return vaddq_s32(sums,
                    vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
 #else
-  return sums + (a >> 16) * (b >> 16) + ((a << 16) >> 16) * ((b << 16) >> 16);
+  return as_sums(as_ints(sums) + (a >> 16) * (b >> 16) + ((a << 16) >> 16) * ((b << 16) >> 16));
 #endif
 }
 

@@ -65,8 +65,8 @@ BOTRYS_KERNEL inline void scores(const CodeTile& tile, int32_t* out) {
     };
     const int32_t* queries[height];
     unrolled<height>([&](size_t q) { queries[q] = tile.queries[query + q]; });
-    Ints sums[height * width];
-    unrolled<height * width>([&](size_t i) { sums[i] = rows(i % width, 0); });
+    Sums sums[height * width];
+    unrolled<height * width>([&](size_t i) { sums[i] = as_sums(rows(i % width, 0)); });
     size_t word = 1;
     do {
       Ints pairs[width];
@@ -80,7 +80,7 @@ BOTRYS_KERNEL inline void scores(const CodeTile& tile, int32_t* out) {
     } while (++word < words);
     int32_t* corner = out + query * out_stride + strip * code_strip_rows;
     unrolled<height * width>([&](size_t i) {
-      sums[i].store_unaligned(corner + i / width * out_stride + i % width * word_lanes);
+      as_ints(sums[i]).store_unaligned(corner + i / width * out_stride + i % width * word_lanes);
     });
   };
   size_t strip = 0;
