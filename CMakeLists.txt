@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25...4.1)
 project(botrys VERSION 0.1.0 LANGUAGES CXX)
 
+include(CMakeDependentOption)
+# On macOS, a second copy of libomp crashes a process that has PyTorch's.
+cmake_dependent_option(BOTRYS_OPENMP "Run threads on OpenMP rather than std::thread" ON
+  "NOT APPLE" OFF)
+option(BOTRYS_INSTALL "Install the C++ library" ${PROJECT_IS_TOP_LEVEL})
 option(BOTRYS_PYTHON "Build the Python extension" OFF)
 option(BOTRYS_TESTS "Build the C++ tests" OFF)
 option(BOTRYS_BENCH "Build the C++ benchmark" OFF)

@@ -25,11 +25,11 @@ find_path(BOTRYS_XSIMD_INCLUDE_DIR xsimd/xsimd.hpp
 if(NOT BOTRYS_XSIMD_INCLUDE_DIR)
   include(FetchContent)
   # Only the headers are wanted, so SOURCE_SUBDIR names a folder with no CMakeLists.txt.
-  FetchContent_Declare(xsimd
+  FetchContent_Declare(botrys_xsimd
     GIT_REPOSITORY https://github.com/xtensor-stack/xsimd.git
     GIT_TAG 14.1.0
     GIT_SHALLOW ON
     SOURCE_SUBDIR include)
-  FetchContent_MakeAvailable(xsimd)
-  set(BOTRYS_XSIMD_INCLUDE_DIR ${xsimd_SOURCE_DIR}/include)
+  FetchContent_MakeAvailable(botrys_xsimd)
+  set(BOTRYS_XSIMD_INCLUDE_DIR ${botrys_xsimd_SOURCE_DIR}/include)
 endif()

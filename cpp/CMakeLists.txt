@@ -1,4 +1,3 @@
-option(BOTRYS_OPENMP "Run threads on OpenMP rather than std::thread" ON)
 include(../cmake/xsimd.cmake)
 
 add_library(botrys
@@ -57,6 +56,14 @@ add_library(botrys::botrys ALIAS botrys)
 target_compile_features(botrys PUBLIC cxx_std_20)
 target_include_directories(botrys PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(botrys PRIVATE BOTRYS_VERSION="${PROJECT_VERSION}")
+# Before 1.0, any minor version may change the interface.
+set_target_properties(botrys PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  DEFINE_SYMBOL BOTRYS_BUILDING)
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(botrys PUBLIC BOTRYS_SHARED)
+endif()
 
 function(botrys_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
@@ -65,21 +72,28 @@ function(botrys_configure target)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
     # Link-time optimisation would mix code built for different instruction sets.
     INTERPROCEDURAL_OPTIMIZATION OFF)
-  if(NOT BUILD_SHARED_LIBS)
-    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  # Whatever an enclosing project asks for, the canonical distance needs IEEE arithmetic with no
+  # fused multiply-add.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /bigobj)
+  else()
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra)
   endif()
-  if(NOT MSVC)
-    # A fused multiply-add would change the canonical distance.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # On Windows, GCC spills wide vectors with aligned moves to a stack that it has not aligned.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()
 endfunction()
 botrys_configure(botrys)
 
 find_package(Threads REQUIRED)
 target_link_libraries(botrys PRIVATE Threads::Threads)
-if(BOTRYS_OPENMP AND NOT APPLE)
+if(BOTRYS_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   target_link_libraries(botrys PRIVATE OpenMP::OpenMP_CXX)
 endif()
@@ -108,4 +122,8 @@ elseif(BOTRYS_X86_64)
   # GCC 12 warns about its own AVX-512 header.
   botrys_add_kernels(avx512 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl -mavx512vnni
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+endif()
+
+if(BOTRYS_INSTALL)
+  include(../cmake/install.cmake)
 endif()

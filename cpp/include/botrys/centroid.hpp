@@ -23,8 +23,9 @@ struct KMeansPlusPlusResult {
 /// Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few rows drawn
 /// in proportion to their squared distance from the centres so far. O(n k d) time for each trial
 /// at most, linear memory. Of equally good candidates the first drawn wins.
-KMeansPlusPlusResult kmeans_plusplus(Data points, const KMeansPlusPlusOptions& options = {},
-                                     const Context& context = {});
+BOTRYS_API KMeansPlusPlusResult kmeans_plusplus(Data points,
+                                                const KMeansPlusPlusOptions& options = {},
+                                                const Context& context = {});
 
 enum class KMeansInit : std::uint8_t { kmeans_plusplus, random };
 
@@ -58,7 +59,8 @@ struct KMeansResult {
 /// group bounds (Ding et al., 2015). O(n k d) time an iteration at most; O(n d) memory, and up to
 /// 64 bounds a row. A tie goes to the lowest centre. An empty cluster takes the row farthest from
 /// its centre.
-KMeansResult kmeans(Data points, const KMeansOptions& options = {}, const Context& context = {});
+BOTRYS_API KMeansResult kmeans(Data points, const KMeansOptions& options = {},
+                               const Context& context = {});
 
 struct KMeansPredictOptions {
   /// k x d, row after row.
@@ -74,7 +76,7 @@ struct KMeansPrediction {
 };
 
 /// The nearest centre of each row; a tie goes to the lowest. O(n k d) time.
-KMeansPrediction kmeans_predict(Data points, const KMeansPredictOptions& options,
-                                const Context& context = {});
+BOTRYS_API KMeansPrediction kmeans_predict(Data points, const KMeansPredictOptions& options,
+                                           const Context& context = {});
 
 }  // namespace botrys

@@ -1,6 +1,7 @@
 // How a call runs, and how it fails. Bad input throws std::invalid_argument.
 #pragma once
 
+#include <botrys/export.hpp>
 #include <functional>
 #include <stdexcept>
 #include <string_view>
@@ -20,12 +21,12 @@ struct Context {
 };
 
 /// Context::cancelled returned true.
-struct Cancelled : std::runtime_error {
+struct BOTRYS_VISIBLE Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("the call was cancelled") {}
 };
 
 /// The method needs more memory than there is. The message gives the size and an alternative.
-struct TooLarge : std::runtime_error {
+struct BOTRYS_VISIBLE TooLarge : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -41,6 +42,6 @@ struct Config {
   int n_threads = 1;
 };
 
-Config config();
+BOTRYS_API Config config();
 
 }  // namespace botrys

@@ -28,7 +28,8 @@ struct DbscanResult {
 
 /// DBSCAN (Ester et al., 1996). About O(n log n) time in few dimensions and O(n^2 d) at most;
 /// linear memory at any radius. A border row joins the lowest-numbered cluster that reaches it.
-DbscanResult dbscan(Data data, const DbscanOptions& options = {}, const Context& context = {});
+BOTRYS_API DbscanResult dbscan(Data data, const DbscanOptions& options = {},
+                               const Context& context = {});
 
 struct DensityPredictOptions {
   /// The points that were fitted; unused if the fit was on distances.
@@ -40,8 +41,8 @@ struct DensityPredictOptions {
 
 /// The lowest-numbered cluster with a core row within eps of each query, or noise. After a fit on
 /// distances, the queries are distances to the training rows.
-std::vector<Label> dbscan_predict(Data queries, const DensityPredictOptions& options,
-                                  const Context& context = {});
+BOTRYS_API std::vector<Label> dbscan_predict(Data queries, const DensityPredictOptions& options,
+                                             const Context& context = {});
 
 /// The cluster order. The other arrays are indexed by row.
 template <template <class> class Array>
@@ -84,10 +85,10 @@ struct XiResult {
 };
 
 /// Clusters as the valleys between steep areas of the reachability plot. Needs no core distances.
-XiResult cluster_optics_xi(const OpticsOrderView& order, const XiOptions& options = {});
+BOTRYS_API XiResult cluster_optics_xi(const OpticsOrderView& order, const XiOptions& options = {});
 
 /// DBSCAN's clusters at `eps`, up to border rows, in O(n) time. Needs no predecessors.
-std::vector<Label> cluster_optics_dbscan(const OpticsOrderView& order, double eps);
+BOTRYS_API std::vector<Label> cluster_optics_dbscan(const OpticsOrderView& order, double eps);
 
 enum class OpticsExtraction : std::uint8_t { xi, dbscan };
 
@@ -117,12 +118,13 @@ struct OpticsResult {
 
 /// OPTICS (Ankerst et al., 1999). About O(n log n) time in few dimensions and O(n^2 d) at most;
 /// O(n min_samples) memory at any radius. Of equally reachable rows the lowest comes first.
-OpticsResult optics(Data data, const OpticsOptions& options = {}, const Context& context = {});
+BOTRYS_API OpticsResult optics(Data data, const OpticsOptions& options = {},
+                               const Context& context = {});
 
 /// The label of the nearest training row (the lowest, on a tie) if the query is within that row's
 /// radius, or else noise. The radius is eps under the dbscan extraction, and under xi the row's
 /// core distance, at most max_eps.
-std::vector<Label> optics_predict(Data queries, const DensityPredictOptions& options,
-                                  const Context& context = {});
+BOTRYS_API std::vector<Label> optics_predict(Data queries, const DensityPredictOptions& options,
+                                             const Context& context = {});
 
 }  // namespace botrys

@@ -39,9 +39,11 @@ struct PairwiseOptions {
 
 /// Writes the distance from every row of `x` to every row of `y` into `out`, row after row.
 /// Passing the same view twice halves the work. O(n m d) time.
-void pairwise_distances(Data x, Data y, std::span<double> out, const PairwiseOptions& options = {},
-                        const Context& context = {});
-void pairwise_distances(Data x, Data y, std::span<float> out, const PairwiseOptions& options = {},
-                        const Context& context = {});
+BOTRYS_API void pairwise_distances(Data x, Data y, std::span<double> out,
+                                   const PairwiseOptions& options = {},
+                                   const Context& context = {});
+BOTRYS_API void pairwise_distances(Data x, Data y, std::span<float> out,
+                                   const PairwiseOptions& options = {},
+                                   const Context& context = {});
 
 }  // namespace botrys

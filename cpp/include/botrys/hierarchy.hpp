@@ -22,7 +22,7 @@ struct Dendrogram {
 };
 
 /// SciPy's (n - 1) x 4 linkage matrix, row after row.
-std::vector<double> linkage_matrix(const Dendrogram& tree);
+BOTRYS_API std::vector<double> linkage_matrix(const Dendrogram& tree);
 
 enum class Linkage : std::uint8_t { single, complete };
 
@@ -46,6 +46,7 @@ struct LinkageOptions {
 /// O(n log n) time in few dimensions. Complete linkage takes O(n^2) distances and quadratic memory,
 /// and throws TooLarge if that cannot fit. Where distances tie, the result is deterministic and
 /// every merge joins a closest pair of clusters.
-Dendrogram linkage(Data data, const LinkageOptions& options = {}, const Context& context = {});
+BOTRYS_API Dendrogram linkage(Data data, const LinkageOptions& options = {},
+                              const Context& context = {});
 
 }  // namespace botrys

@@ -49,8 +49,8 @@ struct KMedoidsResult {
 
 /// Medoids that no single swap improves, from points or their distances. O(n^2) distances a pass
 /// and linear memory. A row equally near two medoids goes to the lower.
-KMedoidsResult kmedoids(Data data, const KMedoidsOptions& options = {},
-                        const Context& context = {});
+BOTRYS_API KMedoidsResult kmedoids(Data data, const KMedoidsOptions& options = {},
+                                   const Context& context = {});
 
 struct KMedoidsPredictOptions {
   /// The medoids' coordinates, where the queries are points.
@@ -67,7 +67,7 @@ struct KMedoidsPrediction {
 };
 
 /// The nearest medoid of each query; a tie goes to the lowest. O(n k) distances.
-KMedoidsPrediction kmedoids_predict(Data queries, const KMedoidsPredictOptions& options,
-                                    const Context& context = {});
+BOTRYS_API KMedoidsPrediction kmedoids_predict(Data queries, const KMedoidsPredictOptions& options,
+                                               const Context& context = {});
 
 }  // namespace botrys

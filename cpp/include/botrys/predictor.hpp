@@ -2,6 +2,7 @@
 #pragma once
 
 #include <botrys/data.hpp>
+#include <botrys/export.hpp>
 #include <new>
 #include <utility>
 #include <vector>
@@ -10,8 +11,8 @@ namespace botrys {
 
 namespace detail {
 
-void* allocate(std::size_t bytes);
-void release(void* memory, std::size_t bytes) noexcept;
+BOTRYS_API void* allocate(std::size_t bytes);
+BOTRYS_API void release(void* memory, std::size_t bytes) noexcept;
 
 /// Aligns to cache lines and leaves new elements unset, so that the threads that fill an array are
 /// the first to touch it.
@@ -53,7 +54,7 @@ using PredictorView = PredictorArrays<View>;
 
 /// Calls visit(name, array...) for each array of the given predictors or views.
 template <class Visit, class... Predictors>
-void for_each_array(Visit&& visit, Predictors&... predictors) {
+BOTRYS_API void for_each_array(Visit&& visit, Predictors&... predictors) {
   visit("axes", predictors.axes...);
   visit("nodes", predictors.nodes...);
   visit("rows", predictors.rows...);

@@ -25,7 +25,8 @@ struct SilhouetteResult {
 /// Silhouette widths (Rousseeuw, 1987) of points or of their distances, under any integer labels.
 /// O(n^2) distances at most, and O(n k) for sqeuclidean and cosine; linear memory. It needs from 2
 /// to n - 1 clusters.
-SilhouetteResult silhouette(Data data, std::span<const Label> labels,
-                            const SilhouetteOptions& options = {}, const Context& context = {});
+BOTRYS_API SilhouetteResult silhouette(Data data, std::span<const Label> labels,
+                                       const SilhouetteOptions& options = {},
+                                       const Context& context = {});
 
 }  // namespace botrys

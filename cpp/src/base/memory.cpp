@@ -7,7 +7,9 @@
 #include "base/check.hpp"
 
 #ifdef _WIN32
+#ifndef NOMINMAX
 #define NOMINMAX
+#endif
 #include <windows.h>
 #else
 #include <sys/mman.h>
@@ -26,7 +28,8 @@ size_t alignment_for(size_t bytes) { return bytes >= huge_page / 2 ? huge_page :
 
 double memory_limit() {
 #ifdef _WIN32
-  MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof(status);
   GlobalMemoryStatusEx(&status);
   return static_cast<double>(status.ullTotalPhys);
 #else
