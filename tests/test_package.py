@@ -47,6 +47,12 @@ def test_type_hints_are_installed():
     assert Path(botrys.__file__).with_name("py.typed").exists()
 
 
+def test_the_licences_are_installed():
+    files = {file.name: file for file in importlib.metadata.files("botrys")}
+    assert "botrys" in files["LICENSE"].read_text()
+    assert "xsimd" in files["NOTICE"].read_text()
+
+
 def test_show_config_prints_the_instruction_set(capsys):
     botrys.show_config()
     assert botrys.show_config(mode="dicts")["simd"] in capsys.readouterr().out
@@ -56,9 +62,8 @@ def test_show_config_prints_the_instruction_set(capsys):
 def test_every_instruction_set_of_the_processor_is_available():
     flags = set(Path("/proc/cpuinfo").read_text().split())
     available = botrys.show_config(mode="dicts")["simd_available"]
-    assert available[0] == "baseline"
+    assert available[0] == ("neon" if platform.machine() == "aarch64" else "baseline")
     assert ("avx2" in available) == ({"avx2", "fma"} <= flags)
-    assert ("neon" in available) == (platform.machine() == "aarch64")
     if {"avx512bw", "avx512dq", "avx512vl", "avx512_vnni"} <= flags:
         assert "avx512" in available
 

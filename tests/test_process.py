@@ -4,8 +4,10 @@ import os
 import re
 import signal
 import sys
+import sysconfig
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,9 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import botrys
-from support.child import in_child
+from support.child import in_child, run_python
 from support.data import Case, clustered, each, three_blobs
-from support.jobs import JOBS, Settings, assert_identical, jobs_with
+from support.jobs import ESTIMATORS, JOBS, Settings, assert_identical, jobs_with
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -119,9 +121,45 @@ def test_thread_limits_are_obeyed():
     assert counts == {"n_jobs=1": 0, "threadpoolctl": 0, "n_jobs=2": 1}
 
 
-def test_show_config_follows_threadpoolctl():
-    with threadpool_limits(1):
-        assert botrys.show_config(mode="dicts")["n_threads"] == 1
+def default_threads():
+    return botrys.show_config(mode="dicts")["n_threads"]
+
+
+@each("user_api", [None, "openmp"])
+def test_threadpoolctl_sets_and_restores_the_default(user_api):
+    before = default_threads()
+    for limit in (1, before + 1):
+        with threadpool_limits(limit, user_api):
+            assert default_threads() == limit
+        assert default_threads() == before
+
+
+def test_the_environment_sets_the_default():
+    assert in_child(default_threads, OMP_NUM_THREADS="5") == 5
+
+
+@each("job", JOBS)
+def test_calls_from_several_threads(job):
+    X = Case(clustered, 500, 8).points()
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: job(X, n_jobs=2), range(8)))
+    expected = job(X)
+    for result in results:
+        assert_identical(result, expected)
+
+
+@each("job", ESTIMATORS)
+def test_threads_share_a_fitted_estimator(job):
+    X, _ = three_blobs()
+    model = job.fit(X)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(model.predict, [X] * 16))
+    assert (np.array(results) == model.predict(X)).all()
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs free threading")
+def test_importing_leaves_the_gil_off():
+    assert run_python("import botrys, sys; print(sys._is_gil_enabled())").strip() == "False"
 
 
 def peak_megabytes():

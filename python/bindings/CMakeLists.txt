@@ -11,7 +11,9 @@ pybind11_add_module(_core NO_EXTRAS OPT_SIZE
   module.cpp
   validity.cpp)
 target_link_libraries(_core PRIVATE botrys::botrys)
-target_compile_definitions(_core PRIVATE BOTRYS_PACKAGE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(_core PRIVATE
+  BOTRYS_PACKAGE_VERSION="${PROJECT_VERSION}"
+  BOTRYS_OPENMP=$<IF:$<BOOL:${BOTRYS_OPENMP}>,true,false>)
 
 # pybind11's headers are nearly all of the compile time, so they are read once, unless a linter
 # needs a command for each file.

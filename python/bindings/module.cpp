@@ -33,11 +33,18 @@ void translate(std::exception_ptr error) {  // NOLINT(performance-unnecessary-va
 }  // namespace
 }  // namespace botrys::python
 
+// threadpoolctl knows a library by its symbols, and botrys/_threadpool.py calls these.
+extern "C" {
+PYBIND11_EXPORT int botrys_get_num_threads() { return botrys::default_threads(); }
+PYBIND11_EXPORT void botrys_set_num_threads(int count) { botrys::set_default_threads(count); }
+}
+
 PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
   using namespace botrys::python;
   module.doc() = "The compiled core of botrys.";
   module.attr("__version__") = BOTRYS_PACKAGE_VERSION;
   module.attr("EARTH_RADIUS_KM") = botrys::earth_radius_km;
+  module.attr("OPENMP") = BOTRYS_OPENMP;
   py::register_local_exception_translator(translate);
   define(module, "config", describe_config);
   bind_centroid(module);

@@ -17,7 +17,7 @@ array([0, 0, 1, 1])
 import importlib as _importlib
 import typing as _typing
 
-from botrys import distances, metrics
+from botrys import _core, distances, metrics
 from botrys._centroid import kmeans_plusplus
 from botrys._config import show_config
 from botrys._core import __version__
@@ -40,6 +40,12 @@ __all__ = [
     "pairwise_distances",
     "show_config",
 ]
+
+# threadpoolctl finds an OpenMP library by itself.
+if not _core.OPENMP:
+    from botrys import _threadpool
+
+    _threadpool.register()
 
 # Estimators need scikit-learn, which takes about a second to import, so they load on first use.
 _FAMILIES = {"DBSCAN": "density", "KMeans": "centroid", "KMedoids": "medoid", "OPTICS": "density"}

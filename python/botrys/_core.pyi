@@ -10,6 +10,7 @@ _Order: TypeAlias = tuple[Int32Array, Float64Array, Float64Array, Int32Array]
 
 __version__: str
 EARTH_RADIUS_KM: float
+OPENMP: bool
 
 def config() -> dict[str, Any]: ...
 def kmeans_plusplus(

@@ -12,6 +12,10 @@ add_executable(botrys_tests
   test_medoid.cpp
   test_validity.cpp)
 target_link_libraries(botrys_tests PRIVATE botrys::botrys doctest::doctest Threads::Threads)
+if(BOTRYS_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  target_link_libraries(botrys_tests PRIVATE OpenMP::OpenMP_CXX)
+endif()
 target_compile_definitions(botrys_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 if(NOT MSVC)
   # The twins must round as the canonical distance does.
@@ -21,6 +25,7 @@ endif()
 # A level that the processor lacks is reported as skipped.
 foreach(level baseline avx2 avx512 neon)
   add_test(NAME ${level} COMMAND botrys_tests)
+  # The stacks of musl's threads are this small.
   set_tests_properties(${level} PROPERTIES
-    ENVIRONMENT BOTRYS_SIMD=${level} SKIP_RETURN_CODE 77 TIMEOUT 900)
+    ENVIRONMENT "BOTRYS_SIMD=${level};OMP_STACKSIZE=128K" SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()

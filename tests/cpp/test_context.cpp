@@ -10,6 +10,10 @@
 
 #include "samples.hpp"
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 namespace botrys::test {
 namespace {
 
@@ -78,6 +82,12 @@ std::vector<Job> jobs() {
   };
 }
 
+Numbers run_all(const Sample& sample) {
+  Numbers all;
+  for (const Job& job : jobs()) all = join(all, job.run(sample, {.n_threads = 2}));
+  return all;
+}
+
 /// Input on which the job takes two threads many seconds, so that its callbacks must be heard.
 const Sample& long_input(const Job& job) {
   static const Sample many({.shape = Shape::uniform, .n = 150'000, .d = 200, .float32 = true});
@@ -102,15 +112,30 @@ TEST_CASE("the number of threads changes no bit") {
 
 TEST_CASE("calls from several threads do not disturb each other") {
   const Sample sample({.n = 600, .d = 17});
-  const auto run_all = [&] {
-    Numbers all;
-    for (const Job& job : jobs()) all = join(all, job.run(sample, {.n_threads = 2}));
-    return all;
-  };
   std::vector<std::future<Numbers>> calls(4);
-  for (auto& call : calls) call = std::async(std::launch::async, run_all);
-  const Numbers expected = run_all();
+  for (auto& call : calls) call = std::async(std::launch::async, run_all, std::cref(sample));
+  const Numbers expected = run_all(sample);
   for (auto& call : calls) CHECK(call.get() == expected);
+}
+
+#ifdef _OPENMP
+TEST_CASE("calls work inside the caller's OpenMP region") {
+  const Sample sample({.n = 600, .d = 17});
+  std::vector<Numbers> results(3);
+#pragma omp parallel num_threads(3)
+  results[omp_get_thread_num()] = run_all(sample);
+  const Numbers expected = run_all(sample);
+  for (const Numbers& result : results) CHECK(result == expected);
+}
+#endif
+
+TEST_CASE("the default number of threads can be set") {
+  const int before = default_threads();
+  set_default_threads(before + 1);
+  CHECK(config().n_threads == before + 1);
+  set_default_threads(0);
+  CHECK(default_threads() == 1);
+  set_default_threads(before);
 }
 
 TEST_CASE("a long call reports to its caller's thread, and can be cancelled") {

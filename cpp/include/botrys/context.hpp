@@ -11,14 +11,21 @@ namespace botrys {
 
 /// Threads and callbacks for one call. Both callbacks run on the calling thread only.
 struct Context {
-  /// 0 takes the default: every core, or fewer under OMP_NUM_THREADS. -1 is the same, -2 is one
-  /// fewer, and so on. The result never depends on it.
+  /// 0 takes default_threads(). -1 is the same, -2 is one fewer, and so on. The result never
+  /// depends on it.
   int n_threads = 0;
   /// Asked about twenty times a second; returning true makes the call throw Cancelled.
   std::function<bool()> cancelled = {};
   /// Told the current stage and the share of it that is done, from 0 to 1.
   std::function<void(std::string_view stage, double done)> progress = {};
 };
+
+/// Every core, unless OMP_NUM_THREADS or set_default_threads says otherwise.
+BOTRYS_API int default_threads() noexcept;
+
+/// Changes default_threads() for the calling thread, to at least 1. Under OpenMP this is
+/// omp_set_num_threads, so the caller's own parallel regions follow it.
+BOTRYS_API void set_default_threads(int n_threads) noexcept;
 
 /// Context::cancelled returned true.
 struct BOTRYS_VISIBLE Cancelled : std::runtime_error {

@@ -11,7 +11,7 @@ constexpr std::chrono::milliseconds poll_interval{50};
 constexpr int most_threads = 1024;
 
 size_t team_size(int asked) {
-  const int size = asked > 0 ? asked : Team::default_size() + std::min(asked + 1, 0);
+  const int size = asked > 0 ? asked : default_threads() + std::min(asked + 1, 0);
   return static_cast<size_t>(std::clamp(size, 1, most_threads));
 }
 

@@ -1,6 +1,7 @@
 // The threads of one call: OpenMP's if the build has it, or else std::thread.
 #pragma once
 
+#include <botrys/context.hpp>
 #include <memory>
 #include <string_view>
 
@@ -28,7 +29,6 @@ class Callback {
 class Team {
  public:
   static std::string_view backend();
-  static int default_size();
 
   explicit Team(size_t size);
   Team(const Team&) = delete;

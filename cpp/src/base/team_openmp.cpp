@@ -18,10 +18,12 @@ namespace {
 
 }  // namespace
 
+int default_threads() noexcept { return omp_get_max_threads(); }
+void set_default_threads(int n_threads) noexcept { omp_set_num_threads(std::max(n_threads, 1)); }
+
 struct Team::Pool {};
 
 std::string_view Team::backend() { return "openmp"; }
-int Team::default_size() { return omp_get_max_threads(); }
 
 Team::Team(size_t size) : size_(size) {}
 Team::~Team() = default;

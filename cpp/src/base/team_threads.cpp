@@ -15,7 +15,19 @@ void wait_while(const std::atomic<unsigned>& value, unsigned old) {
   value.wait(old);
 }
 
+/// What set_default_threads chose, or 0. As in OpenMP, each thread has its own.
+thread_local int chosen_threads = 0;
+
 }  // namespace
+
+int default_threads() noexcept {
+  if (chosen_threads > 0) return chosen_threads;
+  const char* setting = std::getenv("OMP_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe)
+  const long asked = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
+  return static_cast<int>(asked > 0 ? asked : std::max(1U, std::thread::hardware_concurrency()));
+}
+
+void set_default_threads(int n_threads) noexcept { chosen_threads = std::max(n_threads, 1); }
 
 /// The threads last for one call, so there are none to lose in a fork.
 struct Team::Pool {
@@ -43,12 +55,6 @@ struct Team::Pool {
 };
 
 std::string_view Team::backend() { return "std::thread"; }
-
-int Team::default_size() {
-  const char* setting = std::getenv("OMP_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe)
-  const long asked = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
-  return static_cast<int>(asked > 0 ? asked : std::max(1U, std::thread::hardware_concurrency()));
-}
 
 Team::Team(size_t size) : size_(size) {}
 

@@ -52,7 +52,7 @@ const Level& level() {
 const simd::Kernels& simd::kernels() { return *level().kernels; }
 
 Config config() {
-  Config result{BOTRYS_VERSION, level().name, {}, Team::backend(), Team::default_size()};
+  Config result{BOTRYS_VERSION, level().name, {}, Team::backend(), default_threads()};
   for (const Level& available : available_levels()) result.simd_available.push_back(available.name);
   return result;
 }
