@@ -1,6 +1,7 @@
 // How a call runs, and how it fails. Bad input throws std::invalid_argument.
 #pragma once
 
+#include <botrys/export.hpp>
 #include <functional>
 #include <stdexcept>
 #include <string_view>
@@ -10,8 +11,8 @@ namespace botrys {
 
 /// Threads and callbacks for one call. Both callbacks run on the calling thread only.
 struct Context {
-  /// 0 takes the default: every core, or fewer under OMP_NUM_THREADS. -1 is the same, -2 is one
-  /// fewer, and so on. The result never depends on it.
+  /// 0 takes default_threads(). -1 is the same, -2 is one fewer, and so on. The result never
+  /// depends on it.
   int n_threads = 0;
   /// Asked about twenty times a second; returning true makes the call throw Cancelled.
   std::function<bool()> cancelled = {};
@@ -19,13 +20,20 @@ struct Context {
   std::function<void(std::string_view stage, double done)> progress = {};
 };
 
+/// Every core, unless OMP_NUM_THREADS or set_default_threads says otherwise.
+BOTRYS_API int default_threads() noexcept;
+
+/// Changes default_threads() for the calling thread, to at least 1. Under OpenMP this is
+/// omp_set_num_threads, so the caller's own parallel regions follow it.
+BOTRYS_API void set_default_threads(int n_threads) noexcept;
+
 /// Context::cancelled returned true.
-struct Cancelled : std::runtime_error {
+struct BOTRYS_VISIBLE Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("the call was cancelled") {}
 };
 
 /// The method needs more memory than there is. The message gives the size and an alternative.
-struct TooLarge : std::runtime_error {
+struct BOTRYS_VISIBLE TooLarge : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -41,6 +49,6 @@ struct Config {
   int n_threads = 1;
 };
 
-Config config();
+BOTRYS_API Config config();
 
 }  // namespace botrys
