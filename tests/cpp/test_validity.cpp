@@ -22,8 +22,10 @@ double width_twin(const Sample& sample, const Matrix& matrix, const std::vector<
     sums[labels[j]] += sample.weight(j) * matrix(i, j);
     sizes[labels[j]] += sample.weight(j);
   }
-  if (sizes[own] <= 1) return 0;
-  const double inside = sums[own] / (sizes[own] - 1);
+  // The row itself is one of its copies, or all of a weight below 1.
+  const double others = sizes[own] - std::min(sample.weight(i), 1.0);
+  if (others == 0) return 0;
+  const double inside = sums[own] / others;
   double outside = std::numeric_limits<double>::infinity();
   for (Label c = 0; c < k; ++c) {
     if (c != own && sizes[c] > 0) outside = std::min(outside, sums[c] / sizes[c]);
@@ -83,6 +85,14 @@ TEST_CASE("noise is scored only on request, and labels may be any integers") {
   CHECK(silhouette(points, labels).mean == doctest::Approx(0.89975));
   CHECK(silhouette(points, labels, {.noise = NoiseRule::cluster}).mean ==
         doctest::Approx(0.42).epsilon(0.004));
+}
+
+TEST_CASE("equal weights below 1 leave the silhouette as it is") {
+  const std::vector<double> values = {0, 1, 10, 11};
+  const std::vector<Label> labels = {0, 0, 1, 1};
+  const std::vector<double> weights(4, 0.25);
+  CHECK(silhouette(dense(values.data(), 4, 1), labels, {.weights = weights}).mean ==
+        doctest::Approx(0.89975));
 }
 
 TEST_CASE("silhouette refuses labels that it cannot score") {
