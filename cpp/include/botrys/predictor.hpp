@@ -25,7 +25,9 @@ struct UnsetAllocator {
   explicit UnsetAllocator(const UnsetAllocator<U>& /*other*/) {}
 
   T* allocate(std::size_t n) { return static_cast<T*>(detail::allocate(n * sizeof(T))); }
-  void deallocate(T* memory, std::size_t n) noexcept { release(memory, n * sizeof(T)); }
+  void deallocate(T* memory, std::size_t n) noexcept {
+    release(static_cast<void*>(memory), n * sizeof(T));
+  }
   template <class U>
   void construct(U* place) {
     ::new (static_cast<void*>(place)) U;

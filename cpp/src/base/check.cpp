@@ -1,5 +1,7 @@
 #include "base/check.hpp"
 
+#include <utility>
+
 namespace botrys {
 
 std::string fault_of(double value) {
@@ -28,7 +30,7 @@ size_t check_weights(Weights weights, size_t n) {
 void check_cluster_count(int n_clusters, size_t n, Weights weights) {
   require_at_least("n_clusters", n_clusters, 1);
   const size_t present = check_weights(weights, n);
-  require(static_cast<size_t>(n_clusters) <= present, "n_clusters=", n_clusters,
+  require(std::cmp_less_equal(n_clusters, present), "n_clusters=", n_clusters,
           " is more than the number of rows", present < n ? " of non-zero weight" : "",
           ", n_samples=", present);
 }

@@ -148,8 +148,8 @@ class Lloyd {
 
     std::vector<Move> loans;
     for (const Index row : std::span(far.begin(), last)) {
-      for (double left = weight_of(data_.weights, row); left > 0 && !empty.empty();
-           left -= portion(row)) {
+      for (size_t lent = 0; lent * portion(row) < weight_of(data_.weights, row) && !empty.empty();
+           ++lent) {
         if (portion(row) >= sums_.weight_in(own[row]) * (1 - 1e-9)) break;
         lend(loans.emplace_back(Move{row, own[row], empty.back()}), 1);
         has_rows[empty.back()] = true;

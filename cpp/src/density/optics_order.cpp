@@ -1,5 +1,7 @@
 #include "density/optics_order.hpp"
 
+#include <utility>
+
 #include "base/sort.hpp"
 #include "graph/boruvka.hpp"
 #include "graph/ordering.hpp"
@@ -15,7 +17,7 @@ Graph symmetric_graph(const NeighborLists& lists, const Buffer<Edge>& bridges,
   // Calls visit(edge) for the arcs that no list holds.
   const auto for_each_extra = [&](const auto& visit) {
     runner.ranges(n, grain, [&](const Range& points) {
-      for (auto point = static_cast<Index>(points.begin); point < static_cast<Index>(points.end);
+      for (auto point = static_cast<Index>(points.begin); std::cmp_less(point, points.end);
            ++point) {
         for (const auto [distance, other] : lists[point]) {
           if (distance > lists.reach[other]) visit(Edge{other, point, distance});

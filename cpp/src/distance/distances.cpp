@@ -37,12 +37,12 @@ void Distances::tile(const Block& a, const Range& a_part, const Block& b, const 
   }
   constexpr size_t batch = 128;
   const double* queries[batch];
-  const size_t dims = points_->dims();
+  const size_t dims = points()->dims();
   for (size_t first = a_part.begin; first < a_part.end; first += batch, out += batch * stride) {
     const size_t count = std::min(batch, a_part.end - first);
     for (size_t i = 0; i < count; ++i) queries[i] = strip_row(a.strips.data(), first + i, dims);
-    points_->geometry().kernels().tile(
-        points_->tile({queries, count}, b.strips.data() + b_part.begin * dims, b_part.size()), out,
+    points()->geometry().kernels().tile(
+        points()->tile({queries, count}, b.strips.data() + b_part.begin * dims, b_part.size()), out,
         stride);
   }
 }

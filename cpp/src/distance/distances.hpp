@@ -23,7 +23,7 @@ class Distances {
   Distances(const Data& data, const Metric& metric, Runner& runner);
   explicit Distances(const Matrix& matrix) : matrix_(matrix) {}
 
-  [[nodiscard]] size_t size() const { return points_ ? points_->size() : matrix_->size(); }
+  [[nodiscard]] size_t size() const { return points_ ? points_->size() : matrix()->size(); }
   /// One of these is null.
   [[nodiscard]] const Points* points() const { return points_ ? &*points_ : nullptr; }
   [[nodiscard]] const Matrix* matrix() const { return matrix_ ? &*matrix_ : nullptr; }

@@ -1,5 +1,7 @@
 #include "graph/boruvka.hpp"
 
+#include <utility>
+
 #include "base/sort.hpp"
 #include "base/union_find.hpp"
 #include "neighbors/search.hpp"
@@ -150,7 +152,7 @@ class Boruvka {
       const Index component = component_[point];
       if (exits_[point] == none) return;
       if (component_[exits_[point]] == component) {
-        if (exits_[point] != static_cast<Index>(point)) {
+        if (std::cmp_not_equal(exits_[point], point)) {
           known_[point] = std::max(lists_.reach[point],
                                    std::min(known_[point], just_below(exit_weights_[point])));
         }

@@ -1,5 +1,7 @@
 #include "graph/expansion.hpp"
 
+#include <utility>
+
 #include "base/memory.hpp"
 #include "base/sort.hpp"
 
@@ -12,7 +14,7 @@ void for_each_neighborhood(size_t n, const Neighborhood& neighbors, size_t cost,
                            const Wanted& wanted, const Visit& visit) {
   PerWorker<Buffer<Index>> lists(runner);
   runner.ranges(n, grain_for(cost), [&](const Range& rows) {
-    for (auto row = static_cast<Index>(rows.begin); row < static_cast<Index>(rows.end); ++row) {
+    for (auto row = static_cast<Index>(rows.begin); std::cmp_less(row, rows.end); ++row) {
       if (wanted(row)) visit(row, neighbors(row, lists[rows.worker], rows.worker));
     }
   });
@@ -29,8 +31,8 @@ void number_clusters(UnionFind& sets, View<Index> rows, std::span<Label> labels,
     labels[item] = sets.find(static_cast<Index>(item));
     numbers[labels[item]].lower(rows.empty() ? static_cast<Index>(item) : rows[item]);
   });
-  Buffer<Index> roots = indices_where(
-      n, runner, [&](size_t item) { return labels[item] == static_cast<Index>(item); });
+  Buffer<Index> roots =
+      indices_where(n, runner, [&](size_t item) { return std::cmp_equal(labels[item], item); });
   sort_by_value(roots, runner,
                 [&](Index root) { return static_cast<double>(numbers[root].get()); });
   runner.items(roots.size(),

@@ -1,6 +1,7 @@
 #include "graph/ordering.hpp"
 
 #include <queue>
+#include <utility>
 
 namespace botrys {
 
@@ -123,7 +124,7 @@ void order_along(const Graph& graph, View<Index> node_of, OpticsOrder& order, Ru
 
   runner.stage("ordering");
   for (size_t row = 0; row < n; ++row) {
-    if (node_of[row] == none || nodes[node_of[row]].row != static_cast<Index>(row)) continue;
+    if (node_of[row] == none || std::cmp_not_equal(nodes[node_of[row]].row, row)) continue;
     heap.push({infinity, static_cast<Index>(row), node_of[row]});
     while (!heap.empty()) {
       const Entry entry = heap.top();

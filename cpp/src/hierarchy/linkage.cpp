@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "dendrogram/dendrogram.hpp"
 #include "distance/distinct.hpp"
 #include "hierarchy/methods.hpp"
@@ -15,7 +17,7 @@ Buffer<Edge> with_repeats_merged(const Distances& distances, Runner& runner, con
   if (distinct.size() == distances.size()) return later;
   Buffer<Edge> edges;
   edges.reserve(distances.size() - 1);
-  for (Index row = 0; row < static_cast<Index>(distances.size()); ++row) {
+  for (Index row = 0; std::cmp_less(row, distances.size()); ++row) {
     const Index first = distinct.rows[distinct.point_of[row]];
     if (first != row) edges.push_back({first, row, 0});
   }

@@ -60,8 +60,9 @@ void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
         }
         for (size_t i = 0; i < gained.size(); ++i) {
           const size_t cluster = first + i;
+          counts_[part * k_ + cluster] += gained[i];
           // An emptied sum is exactly zero, whatever its errors' own rounding left.
-          if ((counts_[part * k_ + cluster] += gained[i]) == 0 && gained[i] != 0) {
+          if (counts_[part * k_ + cluster] == 0 && gained[i] != 0) {
             std::fill(&sums_[offset(part, cluster)], sums_.data() + offset(part, cluster + 1), 0);
           }
         }

@@ -1,4 +1,5 @@
 #include <botrys/medoid.hpp>
+#include <utility>
 
 #include "medoid/steps.hpp"
 #include "neighbors/assignment.hpp"
@@ -7,8 +8,7 @@ namespace botrys {
 namespace {
 
 void check_rows(const char* name, View<Index> rows, size_t n) {
-  for (const Index row : rows)
-    require(static_cast<size_t>(row) < n, name, " names row ", row, " of ", n);
+  for (const Index row : rows) require(std::cmp_less(row, n), name, " names row ", row, " of ", n);
 }
 
 void check_start(const KMedoidsOptions& options, size_t n) {

@@ -1,5 +1,7 @@
 #include "medoid/medoids.hpp"
 
+#include <utility>
+
 namespace botrys {
 
 Medoids::Medoids(const Distances& source, Weights row_weights, Runner& runner)
@@ -42,7 +44,7 @@ void Medoids::replace(size_t slot, Index row, View<RowScan::Hit> hits) {
   // A row that loses one of its two and is not hit does not know its next, and looks at all again.
   Buffer<Index> lost;
   auto hit = hits.begin();
-  for (Index other = 0; other < static_cast<Index>(size()); ++other) {
+  for (Index other = 0; std::cmp_less(other, size()); ++other) {
     if (nearest[other] != changed && runner_up[other] != changed) continue;
     while (hit != hits.end() && hit->row < other) ++hit;
     if (hit == hits.end() || hit->row != other) {

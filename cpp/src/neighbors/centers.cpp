@@ -19,7 +19,7 @@ unsigned group_shift(size_t k, size_t dims, bool moving) {
 // NOLINTNEXTLINE(misc-no-recursion): six levels at most
 void group_neighbors(const Points& centers, std::span<Index> order, size_t group_size) {
   const size_t n = order.size();
-  if (n <= group_size) return std::sort(order.begin(), order.end());
+  if (n <= group_size) return static_cast<void>(std::ranges::sort(order));
   Buffer<double> strips;
   centers.pack({order.data(), n}, strips);
   const auto distances_from = [&](size_t place) {

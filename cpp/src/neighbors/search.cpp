@@ -105,8 +105,7 @@ void Search::measure_exactly(const Leaf& leaf, const double* strips) {
                    radii, distances_, hits_);
 }
 
-void Search::confirm(const Leaf& leaf, Mask listed, bool needs_distances) {
-  const Screen& screen = *index_->screen_;
+void Search::confirm(const Screen& screen, const Leaf& leaf, Mask listed, bool needs_distances) {
   const Word* codes = &index_->arrays_.codes[leaf.first * screen.words()];
   const size_t n_strips = ceil_div(lanes_spanned(leaf), code_strip_rows);
   Mask certain[64];

@@ -96,7 +96,7 @@ class Search {
     if (finders == 0) return;
     if (index_->screen_) {
       for_each_lane(finders, [&](size_t i) { hits_[i] &= visitor.targets(leaf, lanes_[i]); });
-      confirm(leaf, finders, Visit::needs_distances);
+      confirm(*index_->screen_, leaf, finders, Visit::needs_distances);
     }
     for_each_lane(finders, [&](size_t i) {
       const Mask hits = hits_[i] & visitor.targets(leaf, lanes_[i]);
@@ -126,7 +126,7 @@ class Search {
   /// The same without codes, and so exactly.
   void measure_exactly(const Leaf& leaf, const double* strips);
   /// Removes from the listed queries' hits those that only the codes put within the radius.
-  void confirm(const Leaf& leaf, Mask listed, bool needs_distances);
+  void confirm(const Screen& screen, const Leaf& leaf, Mask listed, bool needs_distances);
 
   const NeighborIndex* index_ = nullptr;
   const simd::NormKernels* kernels_ = nullptr;

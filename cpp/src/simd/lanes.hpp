@@ -118,17 +118,19 @@ using Sums [[gnu::vector_size(sizeof(Ints))]] = int32_t;
 using Sums = Ints::register_type;
 #endif
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): the one cast that every compiler takes here
 inline Sums as_sums(Ints values) { return (Sums)values.data; }
 inline Ints as_ints(Sums sums) { return (Ints::register_type)sums; }
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 /// Adds to each lane the dot product of the two 16-bit halves of that lane in `a` and in `b`.
 inline Sums add_products(Sums sums, Ints a, Ints b) {
 #ifdef __AVX512F__
   return as_sums(_mm512_dpwssd_epi32(as_ints(sums), a, b));
 #elif defined(__AVX2__)
-  return as_sums(as_ints(sums) + _mm256_madd_epi16(a, b));
+  return as_sums(as_ints(sums) + Ints(_mm256_madd_epi16(a, b)));
 #elif XSIMD_WITH_SSE2
-  return as_sums(as_ints(sums) + _mm_madd_epi16(a, b));
+  return as_sums(as_ints(sums) + Ints(_mm_madd_epi16(a, b)));
 #elif XSIMD_WITH_NEON64
   const int16x8_t x = vreinterpretq_s16_s32(a);
   const int16x8_t y = vreinterpretq_s16_s32(b);

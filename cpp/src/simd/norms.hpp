@@ -1,7 +1,7 @@
 // Distances between strips. A lane is a pair of points, so each sum runs in coordinate order.
 #pragma once
 
-#include "simd/lanes.hpp"
+#include "simd/power.hpp"
 
 namespace botrys::simd {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 
 /// A norm made of a term for each gap and a way to add a gap to a total.
 template <class Terms>
-struct Plain {
+struct Plain {  // NOLINT(bugprone-crtp-constructor-accessibility): never constructed
   /// How far rounding can take a box's distance above that of a point in it.
   static constexpr double box_slack = 1;
   static constexpr size_t queries = registers / 8;
@@ -44,35 +44,10 @@ struct Chebyshev : Plain<Chebyshev> {
   static Doubles add(Doubles total, Doubles gap) { return xsimd::max(total, term(gap)); }
 };
 
-/// Raises each of `n` vectors, which are not negative, to the power p.
-[[gnu::noinline]] inline void raise_by_logarithm(Doubles* values, size_t n, double p) {
-  for (size_t i = 0; i < n; ++i) {
-    values[i] = xsimd::select(values[i] > 0, xsimd::exp(p * xsimd::log(values[i])), Doubles(0));
-  }
-}
-
 /// Gaps are taken relative to the largest, so that no power overflows or vanishes.
 struct Minkowski {
   static constexpr double box_slack = 1 + 1e-11;
   static constexpr size_t queries = 1;
-
-  /// Whole and half powers need no logarithm.
-  template <size_t n>
-  static void power(Doubles (&values)[n], double p) {
-    const auto halves = static_cast<unsigned>(p < 32 ? 2 * p : 0);
-    if (halves != 2 * p) {
-      Doubles spilled[n];
-      unrolled<n>([&](size_t i) { spilled[i] = values[i]; });
-      raise_by_logarithm(spilled, n, p);
-      return unrolled<n>([&](size_t i) { values[i] = spilled[i]; });
-    }
-    Doubles base[n];
-    unrolled<n>([&](size_t i) { base[i] = values[i]; });
-    if (halves % 2 == 1) unrolled<n>([&](size_t i) { values[i] = xsimd::sqrt(values[i]); });
-    for (unsigned reached = 2 - halves % 2; reached < halves; reached += 2) {
-      unrolled<n>([&](size_t i) { values[i] *= base[i]; });
-    }
-  }
 
   template <size_t n, class Gap>
   static void fold(size_t dims, double p, const Gap& gap, Doubles (&totals)[n]) {

@@ -1,5 +1,7 @@
 #include "validity/mean_distances.hpp"
 
+#include <utility>
+
 #include "validity/centroids.hpp"
 #include "validity/cluster_sums.hpp"
 
@@ -29,7 +31,7 @@ void from_matrix(const Matrix& matrix, const Partition& partition, MeanDistances
         }
         for (; i < members.end; ++i) parts[0] += weights[i] * distances[rows[i]];
         const double sum = (parts[0] + parts[1]) + (parts[2] + parts[3]);
-        if (static_cast<Index>(cluster) == partition.cluster_at[place]) {
+        if (std::cmp_equal(cluster, partition.cluster_at[place])) {
           result.own_sum[place] = sum;
         } else {
           result.nearest_mean[place] =
@@ -76,9 +78,8 @@ void from_moments(const Points& points, const Partition& partition, MeanDistance
 void sum_own_clusters(const ClusterSums& sums, const Partition& partition, Buffer<double>& own_sum,
                       Runner& runner) {
   PerWorker<ClusterSums::Scratch> scratches(runner);
-  std::vector<Range> clusters;
-  for (size_t cluster = 0; cluster < partition.n_clusters(); ++cluster)
-    clusters.push_back(partition.places(cluster));
+  std::vector<Range> clusters(partition.n_clusters());
+  for (size_t c = 0; c < clusters.size(); ++c) clusters[c] = partition.places(c);
   const double rounds = static_cast<double>(
       ceil_div(std::ranges::max(clusters, {}, &Range::size).size(), block_rows));
   runner.stage("distances within clusters");
@@ -139,7 +140,7 @@ class NearestClusters {
         strips, count, scratch.tile, [&](size_t cluster, const double* distances) {
           const double spread = geometry.is_euclidean() ? centroids_.spread(cluster) : 0;
           for (size_t i = 0; i < count; ++i) {
-            if (distances[i] + spread < guesses[i].first && own[i] != static_cast<Index>(cluster)) {
+            if (distances[i] + spread < guesses[i].first && std::cmp_not_equal(own[i], cluster)) {
               guesses[i] = {distances[i] + spread, static_cast<Index>(cluster)};
             }
           }
@@ -160,8 +161,7 @@ class NearestClusters {
       list.resize(
           kernels_for(bounds).list_below(bounds, &nearest_[places.begin], count, list.data()));
       std::erase_if(list, [&](Index i) {
-        return own[i] == static_cast<Index>(cluster) ||
-               guesses[i].second == static_cast<Index>(cluster);
+        return std::cmp_equal(own[i], cluster) || std::cmp_equal(guesses[i].second, cluster);
       });
       for (Index& place : list) place += static_cast<Index>(places.begin);
       if (sums_.has_bounds() && !list.empty()) drop_farther(list, cluster, scratch);
