@@ -6,7 +6,6 @@ signals, forks and memory in test_process.py.
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
@@ -150,6 +149,11 @@ def memory_mapped(X, folder):
     return np.load(folder / "X.npy", mmap_mode="r")
 
 
+def polars_frame(columns):
+    """Polars has no wheel for free-threaded Python."""
+    return pytest.importorskip("polars").DataFrame(columns)
+
+
 FORMS = {
     "fortran": lambda X, _: np.asfortranarray(X),
     "strided": lambda X, _: X.repeat(2, axis=0).repeat(3, axis=1)[::2, ::3],
@@ -165,7 +169,7 @@ FORMS = {
     "lists": lambda X, _: X.tolist(),
     "pandas": lambda X, _: pd.DataFrame(X, columns=["a", "b"]),
     "pandas-nullable": lambda X, _: pd.DataFrame(X).astype({0: "Int64", 1: "Float64"}),
-    "polars": lambda X, _: pl.DataFrame({"a": X[:, 0], "b": X[:, 1].astype(np.uint8)}),
+    "polars": lambda X, _: polars_frame({"a": X[:, 0], "b": X[:, 1].astype(np.uint8)}),
 }
 
 
@@ -193,7 +197,7 @@ def test_predict_in_the_other_float_type(job, fitted, asked):
     assert_array_equal(model.predict(X.astype(asked)), job.fit(X.astype(float)).labels_)
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame], ids=["pandas", "polars"])
+@pytest.mark.parametrize("frame", [pd.DataFrame, polars_frame], ids=["pandas", "polars"])
 @each("job", JOBS)
 def test_a_text_column(job, frame):
     with pytest.raises(ValueError, match=r'colour.*metric="gower"'):

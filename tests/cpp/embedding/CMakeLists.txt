@@ -2,7 +2,6 @@
 # this checkout.
 cmake_minimum_required(VERSION 3.25)
 project(embedding LANGUAGES CXX)
-enable_testing()
 
 if(REPOSITORY)
   include(FetchContent)
