@@ -13,6 +13,7 @@ import botrys
 from support.child import run_python
 from support.data import each
 
+ROOT = Path(__file__).parents[1]
 MODULES = ["botrys", *(info.name for info in pkgutil.walk_packages(botrys.__path__, "botrys."))]
 DOCSTRINGS = {
     found.name: found
@@ -76,3 +77,10 @@ import botrys
 print(botrys.show_config(mode="dicts")["simd"])
 """
     assert run_python(code).strip() == botrys.show_config(mode="dicts")["simd_available"][-1]
+
+
+@pytest.mark.skipif(not (ROOT / "docs").exists(), reason="needs the repository")
+@each("name", ["CMakeLists.txt", "main.cpp"])
+def test_the_manual_quotes_the_cpp_example_as_it_is(name):
+    manual = (ROOT / "docs/cpp.md").read_text(encoding="utf-8")
+    assert (ROOT / "examples/cpp" / name).read_text() in manual
