@@ -165,3 +165,10 @@ def test_extractions_refuse_what_is_no_ordering(ordering):
         botrys.cluster_optics_dbscan(**order, core_distances=np.ones(3), eps=1)
     with pytest.raises(ValueError, match="ordering"):
         botrys.cluster_optics_xi(**order, predecessor=np.array([-1, 0, 1]), min_samples=2)
+
+
+@each("row", [-2, 3])
+def test_xi_refuses_a_predecessor_that_is_no_row(row):
+    order = {"reachability": np.array([np.inf, 1, 1]), "ordering": np.arange(3)}
+    with pytest.raises(ValueError, match="predecessor"):
+        botrys.cluster_optics_xi(**order, predecessor=np.array([-1, 0, row]), min_samples=2)

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <future>
+#include <stdexcept>
 #include <string>
 #include <thread>
 #include <vector>
@@ -136,6 +137,12 @@ TEST_CASE("the default number of threads can be set") {
   set_default_threads(0);
   CHECK(default_threads() == 1);
   set_default_threads(before);
+}
+
+TEST_CASE("an exception from a callback reaches the caller") {
+  const Sample sample({.n = 3000, .d = 17});
+  const auto cancelled = []() -> bool { throw std::range_error("from the callback"); };
+  for (const Job& job : jobs()) CHECK_THROWS_AS(job.run(sample, {2, cancelled}), std::range_error);
 }
 
 TEST_CASE("a long call reports to its caller's thread, and can be cancelled") {

@@ -249,7 +249,7 @@ XiResult cluster_optics_xi(const OpticsOrderView& order, const XiOptions& option
   if (!order.core_distances.empty()) check_distances("core_distances", order.core_distances, n);
   check_length("predecessor", order.predecessor.size(), n);
   for (const Index row : order.predecessor) {
-    require(row == none || std::cmp_less(row, n), "predecessor has ", row,
+    require(row >= none && std::cmp_less(row, n), "predecessor has ", row,
             ", which is neither a row nor -1");
   }
   check_weights(options.weights, n);

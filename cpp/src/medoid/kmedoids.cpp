@@ -8,7 +8,8 @@ namespace botrys {
 namespace {
 
 void check_rows(const char* name, View<Index> rows, size_t n) {
-  for (const Index row : rows) require(std::cmp_less(row, n), name, " names row ", row, " of ", n);
+  for (const Index row : rows)
+    require(row >= 0 && std::cmp_less(row, n), name, " names row ", row, " of ", n);
 }
 
 void check_start(const KMedoidsOptions& options, size_t n) {

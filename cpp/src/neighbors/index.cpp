@@ -42,7 +42,7 @@ NeighborIndex::NeighborIndex(const Points& points, const PredictorView& stored)
     : points_(points), arrays_(stored) {
   const size_t dims = points.dims();
   bool fits = n_nodes() > 0 && stored.axes.size() == std::min(dims, most_axes) &&
-              std::cmp_less(stored.axes.back(), dims) &&
+              stored.axes.front() >= 0 && std::cmp_less(stored.axes.back(), dims) &&
               stored.boxes.size() == 2 * stored.axes.size() * n_nodes() && node(0).size() == size();
   if (stored.frame.empty()) {
     fits &= stored.coordinates.size() == strips_size(size(), dims) + 32 * stored.axes.size();
