@@ -21,6 +21,7 @@ add_library(botrys
   src/neighbors/index.cpp
   src/neighbors/nearest.cpp
   src/neighbors/search.cpp
+  src/neighbors/sweep.cpp
   src/neighbors/tree.cpp
   src/graph/boruvka.cpp
   src/graph/expansion.cpp
@@ -28,9 +29,12 @@ add_library(botrys
   src/graph/ordering.cpp
   src/dendrogram/dendrogram.cpp
   src/iteration/center_sums.cpp
+  src/centroid/assigner.cpp
   src/centroid/coded.cpp
+  src/centroid/coded_trials.cpp
   src/centroid/kmeans.cpp
   src/centroid/lloyd.cpp
+  src/centroid/plain_trials.cpp
   src/centroid/seeding.cpp
   src/medoid/kmedoids.cpp
   src/medoid/medoids.cpp

@@ -4,6 +4,33 @@
 #include <numeric>
 
 namespace botrys {
+namespace {
+
+/// The item at which the masses add up to `rest`, and what is left of that for the item. Rounding
+/// can leave some over, and then the last item with mass is the one.
+template <class Mass>
+std::pair<Index, double> item_at(double rest, size_t begin, size_t end, const Mass& mass_of) {
+  // Passing over a run at a time shortens the chain of subtractions.
+  constexpr size_t run = 8;
+  size_t i = begin;
+  for (; i + run <= end; i += run) {
+    double mass = 0;
+    for (size_t j = 0; j < run; ++j) mass += mass_of(i + j);
+    if (rest <= mass) break;
+    rest -= mass;
+  }
+  for (; i < end; ++i) {
+    const double mass = mass_of(i);
+    if (mass > 0 && rest <= mass) return {static_cast<Index>(i), rest};
+    rest -= mass;
+  }
+  while (i-- > begin) {
+    if (mass_of(i) > 0) return {static_cast<Index>(i), infinity};
+  }
+  return {none, 0};
+}
+
+}  // namespace
 
 double Random::uniform() {
   const auto high = static_cast<double>(engine_() >> 5U);
@@ -47,25 +74,17 @@ void BlockLottery::refresh(size_t block) {
                                   : sum([&](size_t row) { return values_[row] * weights_[row]; });
 }
 
+std::pair<Index, double> BlockLottery::locate(double fraction) const {
+  const double mass = fraction * std::accumulate(sums_.begin(), sums_.end(), 0.0);
+  return item_at(mass, 0, sums_.size(), [&](size_t block) { return sums_[block]; });
+}
+
 Index BlockLottery::draw(double fraction) const {
-  double rest = fraction * std::accumulate(sums_.begin(), sums_.end(), 0.0);
-  // Rounding can leave some of `rest` over, and then the last item with mass is the one.
-  const auto find = [&](size_t begin, size_t end, const auto& mass_of) {
-    Index found = none;
-    for (size_t i = begin; i < end; ++i) {
-      const double mass = mass_of(i);
-      if (mass == 0) continue;
-      found = static_cast<Index>(i);
-      if (rest <= mass) return found;
-      rest -= mass;
-    }
-    rest = infinity;
-    return found;
-  };
-  const Index block = find(0, sums_.size(), [&](size_t i) { return sums_[i]; });
+  const auto [block, mass] = locate(fraction);
   if (block == none) return none;
-  return find(block * block_rows, std::min(values_.size(), (block + 1) * block_rows),
-              [&](size_t row) { return values_[row] * weight_of(weights_, row); });
+  return item_at(mass, block * block_rows, std::min(values_.size(), (block + 1) * block_rows),
+                 [&](size_t row) { return values_[row] * weight_of(weights_, row); })
+      .first;
 }
 
 void fill_with_first_rows(std::vector<Index>& chosen, size_t count, size_t n, Weights weights) {

@@ -32,11 +32,18 @@ class BlockLottery {
 
   /// Reads a block's values again. Threads may do so for different blocks at once.
   void refresh(size_t block);
+  /// Gives a block's mass. Its values are then needed only if a draw falls in it.
+  void set_mass(size_t block, double mass) { sums_[block] = mass; }
 
   /// The row at `fraction` of the total mass, or `none` if there is no mass.
   [[nodiscard]] Index draw(double fraction) const;
+  /// The block of that row.
+  [[nodiscard]] Index find_block(double fraction) const { return locate(fraction).first; }
 
  private:
+  /// The block, and the mass that is left for its rows.
+  [[nodiscard]] std::pair<Index, double> locate(double fraction) const;
+
   View<double> values_;
   Weights weights_;
   std::vector<double> sums_;

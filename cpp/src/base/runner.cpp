@@ -5,7 +5,14 @@
 namespace botrys {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr std::chrono::milliseconds poll_interval{50};
+
+/// On a busy machine a loop can wait a whole time slice for a thread to get a core. After a wait
+/// this long, the calling thread works alone for a while.
+constexpr std::chrono::milliseconds stall{1};
+thread_local Clock::time_point alone_until;
 
 /// More threads than this could only exhaust the system.
 constexpr int most_threads = 1024;
@@ -32,7 +39,7 @@ void Runner::advance(double done) {
 
 void Runner::poll(double done) {
   if (!context_.cancelled && !context_.progress) return;
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = Clock::now();
   if (now < next_poll_) return;
   next_poll_ = now + poll_interval;
   if (context_.cancelled && context_.cancelled()) throw Cancelled();
@@ -41,21 +48,24 @@ void Runner::poll(double done) {
 
 void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
   const auto share = [&](size_t task) { return static_cast<double>(task) / tasks; };
-  if (tasks <= 1 || workers() == 1) {
-    for (size_t task = 0; task < tasks; ++task) {
-      poll(share(task));
-      work(task, 0);
-    }
-    return;
+  size_t start = 0;
+  for (; start < tasks && (start + 1 == tasks || workers() == 1 || Clock::now() < alone_until);
+       ++start) {
+    poll(share(start));
+    work(start, 0);
   }
+  if (start == tasks) return;
 
   // A thread claims a run of tasks, shorter as fewer are left, so that neighbours share a cache.
   constexpr size_t runs_per_worker = 8;
   constexpr size_t longest_run = 32;
   alignas(64) Shared<size_t> next;
   alignas(64) Shared<bool> failed;
+  next.set(start);
   std::exception_ptr failure;
+  Shared<Clock::rep> longest_service;
   const auto serve = [&](size_t worker) noexcept {
+    const auto arrival = Clock::now();
     try {
       for (size_t first = next.get(); first < tasks;) {
         const size_t end =
@@ -69,12 +79,17 @@ void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
         }
         first = next.get();
       }
+      longest_service.lower((Clock::now() - arrival).count(), std::greater());
     } catch (...) {
       if (bool earlier = false; failed.replace(earlier, true)) failure = std::current_exception();
     }
   };
+  const auto call = Clock::now();
   team_.run(Callback<size_t>(serve));
   if (failure) std::rethrow_exception(failure);
+  const auto now = Clock::now();
+  const auto wait = now - call - Clock::duration(longest_service.get());
+  if (wait > stall) alone_until = now + std::min<Clock::duration>(4 * wait, poll_interval);
 }
 
 }  // namespace botrys

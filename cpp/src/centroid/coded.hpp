@@ -8,14 +8,21 @@ namespace botrys {
 /// Borrows the points and weights.
 class CodedPoints {
  public:
-  CodedPoints(const Points& source, Weights row_weights, bool with_variance, Runner& runner);
-  CodedPoints(const CodedPoints&) = delete;
-  CodedPoints& operator=(const CodedPoints&) = delete;
-  ~CodedPoints() = default;
+  /// What to work out, in one pass over the points.
+  struct Wanted {
+    bool strips = false;
+    bool rows = false;
+    bool variance = false;
+  };
 
-  [[nodiscard]] const Screen& screen() const { return screen_; }
-  [[nodiscard]] const Word* code(size_t row) const { return &codes_[row * screen_.words()]; }
-  /// The mean of the columns' weighted variances, if it was asked for.
+  CodedPoints(const Points& source, Weights row_weights, Wanted wanted, Runner& runner);
+
+  /// Only if something was wanted.
+  [[nodiscard]] Screen screen() const { return Screen(frame_); }
+  /// The codes from a row on: as strips, of which it must begin one, or row after row.
+  [[nodiscard]] const Word* strips(size_t row) const { return &strips_[row * words_]; }
+  [[nodiscard]] const Word* rows(size_t row) const { return &rows_[row * words_]; }
+  /// The mean of the columns' weighted variances.
   [[nodiscard]] double variance() const { return variance_; }
 
   const Points& points;
@@ -23,8 +30,9 @@ class CodedPoints {
 
  private:
   Buffer<double> frame_;
-  Screen screen_;
-  Buffer<Word> codes_;
+  size_t words_ = 0;
+  Buffer<Word> strips_;
+  Buffer<Word> rows_;
   double variance_ = 0;
 };
 

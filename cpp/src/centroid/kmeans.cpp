@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "centroid/assigner.hpp"
 #include "centroid/lloyd.hpp"
 #include "centroid/seeding.hpp"
 #include "distance/distinct.hpp"
@@ -9,14 +10,10 @@
 namespace botrys {
 namespace {
 
-std::vector<double> coordinates_of(const Data& data, const std::vector<Index>& rows) {
-  std::vector<double> centers(rows.size() * data.columns);
-  with_values(data, [&](const auto* values) {
-    for (size_t i = 0; i < rows.size(); ++i) {
-      std::copy_n(values + rows[i] * data.columns, data.columns, &centers[i * data.columns]);
-    }
-  });
-  return centers;
+std::vector<double> coordinates_of(const Points& points, View<Index> rows) {
+  Buffer<double> values;
+  points.copy(Rows(rows), values);
+  return {values.begin(), values.end()};
 }
 
 /// Where most rows are repeats, as pixels' colours are, Lloyd's algorithm takes each point once.
@@ -46,8 +43,10 @@ KMeansPlusPlusResult kmeans_plusplus(Data points, const KMeansPlusPlusOptions& o
   Runner runner(context);
   const Points checked = Points::training(points, squared_euclidean, runner);
   Random random(options.seed);
-  return {greedy_seeds(CodedPoints(checked, options.weights, false, runner), options.n_clusters,
-                       options.n_local_trials, random, runner)};
+  const auto k = static_cast<size_t>(options.n_clusters);
+  const CodedPoints data(checked, options.weights,
+                         {.strips = seeding_needs_codes(k, points.columns)}, runner);
+  return {greedy_seeds(data, k, options.n_local_trials, random, runner)};
 }
 
 KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& context) {
@@ -67,8 +66,14 @@ KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& co
 
   std::optional<Merged> merged;
   if (options.weights.empty() && Distinct::common(all)) merged.emplace(all, runner);
+  const bool bounded = Assigner::keeps_bounds(k, points.columns);
+  const bool coded_seeding = given.empty() && options.init == KMeansInit::kmeans_plusplus &&
+                             seeding_needs_codes(k, points.columns);
   const CodedPoints data(merged ? merged->points : all,
-                         merged ? Weights(merged->counts) : options.weights, options.tol > 0,
+                         merged ? Weights(merged->counts) : options.weights,
+                         {.strips = !bounded || (coded_seeding && !merged),
+                          .rows = bounded,
+                          .variance = options.tol > 0},
                          runner);
   const Stopping stopping{options.max_iter, options.tol * data.variance()};
 
@@ -78,10 +83,12 @@ KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& co
   const auto start = [&]() -> std::vector<double> {
     if (!given.empty()) return {given.begin(), given.end()};
     if (options.init == KMeansInit::random) {
-      return coordinates_of(points, random.distinct_rows(k, points.rows, options.weights));
+      return coordinates_of(all, random.distinct_rows(k, points.rows, options.weights));
     }
-    if (merged && !unmerged) unmerged.emplace(all, options.weights, false, runner);
-    return coordinates_of(points, greedy_seeds(merged ? *unmerged : data, k, 0, random, runner));
+    if (merged && !unmerged) {
+      unmerged.emplace(all, options.weights, CodedPoints::Wanted{.strips = coded_seeding}, runner);
+    }
+    return coordinates_of(all, greedy_seeds(merged ? *unmerged : data, k, 0, random, runner));
   };
   KMeansResult best = best_of(given.empty() ? options.n_init : 1, k, [&] {
     return lloyd(data, merged.has_value(), start(), stopping, runner);
@@ -98,9 +105,8 @@ KMeansPrediction kmeans_predict(Data points, const KMeansPredictOptions& options
   require(!values.empty() && values.size() % points.columns == 0, "centers has ", values.size(),
           " values, which are not rows of ", points.columns, " columns");
   check_weights(options.weights, points.rows);
-  const Points centers =
-      Points::checked(dense(values.data(), values.size() / points.columns, points.columns),
-                      squared_euclidean, runner, "centers");
+  const Points centers(dense(values.data(), values.size() / points.columns, points.columns),
+                       squared_euclidean, runner, "centers");
   KMeansPrediction prediction{nearest_centers(rows, centers, runner)};
   if (options.with_inertia) {
     prediction.inertia = total_distance(rows, centers, prediction.labels, options.weights, runner);

@@ -1,18 +1,10 @@
 #include "centroid/lloyd.hpp"
 
-#include "iteration/center_sums.hpp"
+#include "centroid/assigner.hpp"
 #include "neighbors/assignment.hpp"
-#include "neighbors/centers.hpp"
 
 namespace botrys {
 namespace {
-
-/// A block's codes stay in the second cache while its groups are tried. Long blocks fill each try.
-size_t block_rows_for(size_t n, size_t words) {
-  constexpr size_t cache_words = 96 * 1024;
-  return round_up(std::min(n, std::clamp<size_t>(std::min(cache_words / words, n / 32), 256, 2048)),
-                  16);
-}
 
 class Lloyd {
  public:
@@ -23,18 +15,19 @@ class Lloyd {
         runner_(runner),
         n_(data.points.size()),
         k_(centers.size() / data.points.dims()),
-        block_(block_rows_for(n_, data.screen().words())),
         values_(std::move(centers)),
         centers_(dense(values_.data(), k_, data.points.dims()), squared_euclidean, runner),
-        search_(data.screen(), centers_, true, runner),
-        slots_(round_up(n_, block_)),
-        bounds_(slots_.size() * (1 + search_.n_groups())),
-        moves_(ceil_div(n_, block_)),
-        sums_(data.points.data(), data.weights, k_, moves_.size()),
-        scratch_(runner) {}
+        assigner_(Assigner::make(data, centers_, runner)),
+        moves_(ceil_div(n_, assigner_->block_rows)),
+        sums_(data.points.data(), data.weights, k_, moves_.size()) {}
 
   bool assign() {
-    runner_.ranges(n_, block_, [&](const Range& rows) { assign_block(rows); });
+    runner_.ranges(n_, assigner_->block_rows, [&](const Range& block) {
+      Buffer<Move>& moves = moves_[block.task];
+      assigner_->assign(block, !assigned_, moves);
+      if (data_.weights.empty()) return;
+      std::erase_if(moves, [&](const Move& move) { return data_.weights[move.row] == 0; });
+    });
     assigned_ = true;
     sums_.apply(moves_, runner_);
     return std::ranges::any_of(moves_, [](const auto& moves) { return !moves.empty(); });
@@ -50,11 +43,11 @@ class Lloyd {
     const std::vector<Move> loans = lend_farthest_rows(has_rows);
     sums_.means(has_rows, values_.data(), runner_);
     for (const Move& loan : loans) lend(loan, -1);
-    return search_.move_to(centers_, runner_);
+    return assigner_->move_to(centers_);
   }
 
   KMeansResult result(int n_iter) && {
-    KMeansResult result{.centers = {}, .labels = labels(), .n_iter = n_iter};
+    KMeansResult result{.centers = {}, .labels = assigner_->labels(), .n_iter = n_iter};
     result.inertia = total_distance(data_.points, centers_, result.labels, data_.weights, runner_);
     result.n_clusters_found = static_cast<int>(clusters_found());
     result.centers = std::move(values_);
@@ -62,48 +55,10 @@ class Lloyd {
   }
 
  private:
-  void assign_block(const Range& rows) {
-    float* upper = &bounds_[rows.begin * (1 + search_.n_groups())];
-    Index* slots = &slots_[rows.begin];
-    const CenterSearch::Batch batch{data_.points,
-                                    rows.begin,
-                                    data_.code(rows.begin),
-                                    {slots, upper, upper + block_, block_, rows.size()}};
-    CenterSearch::Scratch& scratch = scratch_[rows.worker];
-    Buffer<Move>& moves = moves_[rows.task];
-    moves.resize(rows.size());
-    size_t count = 0;
-    if (assigned_) {
-      const View<Index> open = search_.reassign(batch, scratch);
-      for (size_t i = 0; i < open.size(); ++i) {
-        moves[count] = {open[i], scratch.previous[i], slots[open[i]]};
-        count += moves[count].from != moves[count].to ? 1 : 0;
-      }
-    } else {
-      search_.assign(batch, scratch);
-      for (; count < rows.size(); ++count)
-        moves[count] = {static_cast<Index>(count), none, slots[count]};
-    }
-    moves.resize(count);
-    for (Move& move : moves) {
-      move = {static_cast<Index>(rows.begin + move.row),
-              assigned_ ? search_.center_in(move.from) : none, search_.center_in(move.to)};
-    }
-    if (!data_.weights.empty()) {
-      std::erase_if(moves, [&](const Move& move) { return data_.weights[move.row] == 0; });
-    }
-  }
-
   [[nodiscard]] size_t clusters_found() const {
     size_t found = 0;
     for (size_t cluster = 0; cluster < k_; ++cluster) found += sums_.rows_in(cluster) > 0 ? 1 : 0;
     return found;
-  }
-
-  std::vector<Label> labels() {
-    std::vector<Label> labels = filled<Label>(n_);
-    runner_.items(n_, [&](size_t row) { labels[row] = search_.center_in(slots_[row]); });
-    return labels;
   }
 
   [[nodiscard]] double portion(Index row) const {
@@ -123,7 +78,7 @@ class Lloyd {
     }
     if (empty.empty()) return {};
 
-    const std::vector<Label> own = labels();
+    const std::vector<Label> own = assigner_->labels();
     Buffer<double> distances(n_);
     visit_own_distances(data_.points, centers_, own, runner_,
                         [&](const Range& rows, const double* values) {
@@ -164,17 +119,12 @@ class Lloyd {
   Runner& runner_;
   size_t n_;
   size_t k_;
-  size_t block_;
   std::vector<double> values_;
   Points centers_;
-  CenterSearch search_;
+  std::unique_ptr<Assigner> assigner_;
   bool assigned_ = false;
-  Buffer<Index> slots_;
-  /// For each block: its upper bounds, and then its lower bounds for each group.
-  Buffer<float> bounds_;
   std::vector<Buffer<Move>> moves_;
   CenterSums sums_;
-  PerWorker<CenterSearch::Scratch> scratch_;
 };
 
 }  // namespace

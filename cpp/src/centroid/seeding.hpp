@@ -6,6 +6,9 @@
 
 namespace botrys {
 
+/// Whether greedy_seeds needs the codes, as strips.
+bool seeding_needs_codes(size_t k, size_t dims);
+
 /// `k` different rows. With `trials` 0, each is the best of 2 + floor(ln k).
 std::vector<Index> greedy_seeds(const CodedPoints& data, size_t k, size_t trials, Random& random,
                                 Runner& runner);

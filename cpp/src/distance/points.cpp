@@ -54,9 +54,8 @@ Points Points::checked(const Data& data, const Metric& metric, Runner& runner, c
 Points Points::training(const Data& data, const Metric& metric, Runner& runner) {
   Points points(data, metric, runner);
   const double magnitude = points.check_all(runner);
-  const bool squared = points.geometry_.is_euclidean() && !points.unit_length_;
-  require(!squared || magnitude == 0 || magnitude >= 1 / largest_value, "X's largest value is ",
-          magnitude, ", which is too small to square. Rescale X");
+  require(!points.has_squares() || magnitude == 0 || magnitude >= 1 / largest_value,
+          "X's largest value is ", magnitude, ", which is too small to square. Rescale X");
   return points;
 }
 
@@ -121,29 +120,29 @@ Points Points::subset(View<Index> rows, Runner& runner) const {
   Points result = *this;
   const size_t columns = data_.columns;
   with_values(data_, [&]<class T>(const T* values) {
-    const auto copy = std::make_shared<Buffer<T>>(rows.size() * columns);
+    const auto kept = std::make_shared<Buffer<T>>(rows.size() * columns);
     runner.ranges(rows.size(), grain_for(columns + 8), [&](const Range& range) {
       for (size_t i = range.begin; i < range.end; ++i) {
-        std::copy_n(values + rows[i] * columns, columns, &(*copy)[i * columns]);
+        std::copy_n(values + rows[i] * columns, columns, &(*kept)[i * columns]);
       }
     });
-    result.data_ = dense(copy->data(), rows.size(), columns);
-    result.owned_ = copy;
+    result.data_ = dense(kept->data(), rows.size(), columns);
+    result.owned_ = kept;
   });
   return result;
 }
 
 void Points::pack(Rows rows, double* strips) const {
-  const auto copy = [&](Rows some, double* out) {
+  const auto transpose = [&](Rows some, double* out) {
     with_values(data_, [&](const auto* values) {
       kernels_for(values).pack(values + some.first * data_.columns, data_.columns, some.list,
                                some.count, dims(), out);
     });
   };
-  if (!unit_length_) return copy(rows, strips);
+  if (!unit_length_) return transpose(rows, strips);
   for (size_t start = 0; start < rows.count; start += batch_rows()) {
     const Rows batch = rows.part(start, batch_rows());
-    copy(batch, strips + start * dims());
+    transpose(batch, strips + start * dims());
     simd::kernels().normalize(strips + start * dims(), ceil_div(batch.count, strip_rows), dims());
   }
 }
@@ -174,6 +173,25 @@ void Points::paired(Rows rows, const Points& others, Rows other_rows, double* ou
     geometry_.kernels().paired(a, b, ceil_div(some.count, strip_rows), dims(), geometry_.p(),
                                out + start);
   }
+}
+
+void Points::squares(Rows rows, const double* targets, const Index* target_rows,
+                     double* out) const {
+  with_values(data_, [&](const auto* values) {
+    kernels_for(values).squares(values + rows.first * data_.columns, data_.columns, rows.list,
+                                rows.count, targets, target_rows, out);
+  });
+}
+
+const double* Points::copy(Rows rows, Buffer<double>& out) const {
+  const size_t columns = data_.columns;
+  room(out, rows.count * columns);
+  with_values(data_, [&](const auto* values) {
+    for (size_t i = 0; i < rows.count; ++i) {
+      std::copy_n(values + rows[i] * columns, columns, &out[i * columns]);
+    }
+  });
+  return out.data();
 }
 
 View<const double*> Points::queries(const double* strips, size_t first, size_t count,

@@ -68,7 +68,7 @@ class Points {
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
   /// What `pack` reads: the embedded rows, except under cosine.
   [[nodiscard]] const Data& data() const { return data_; }
-  /// Rows that make a strip buffer of about 32 kB, in whole code strips.
+  /// Rows that make a strip buffer of about 16 kB, in whole code strips.
   [[nodiscard]] size_t batch_rows() const { return round_up(ceil_div(2048, dims()), 16); }
 
   void pack(Rows rows, double* strips) const;
@@ -83,6 +83,15 @@ class Points {
   /// strips.
   void paired(Rows rows, const Points& others, Rows other_rows, double* out,
               Buffer<double>& scratch) const;
+
+  /// Whether the reduced distance is the squared Euclidean one between rows of data().
+  [[nodiscard]] bool has_squares() const { return geometry_.is_euclidean() && !unit_length_; }
+  /// Those distances, from each row to the listed row of `targets`, or without a list to the first.
+  /// Quicker than `paired`, and the same on every processor, but the last bits are not canonical.
+  /// Writes whole strips.
+  void squares(Rows rows, const double* targets, const Index* target_rows, double* out) const;
+  /// Rows of data() as doubles, row after row.
+  const double* copy(Rows rows, Buffer<double>& out) const;
 
   /// A tile of `n_rows` rows in strips against the given queries.
   [[nodiscard]] simd::Tile tile(View<const double*> queries, const double* strips,

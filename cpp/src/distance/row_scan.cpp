@@ -18,8 +18,8 @@ void RowScan::load(View<Index> sources, Scratch& scratch) const {
   distances_.load(Rows(sources), scratch.sources);
   if (is_exact()) return;
   const Screen screen(frame_);
-  screen.encode_rows(scratch.sources.strips.data(), sources.size(),
-                     room(scratch.codes, screen.size_of(sources.size())));
+  screen.copy_rows(codes_.data(), Rows(sources),
+                   room(scratch.codes, sources.size() * screen.words()));
 }
 
 size_t RowScan::fill_tile(const Scratch& loaded, const Range& rows, Scratch& scratch) const {

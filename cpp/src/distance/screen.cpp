@@ -70,7 +70,7 @@ Screen::Screen(View<double> frame)
 }
 
 void Screen::encode_strips(const double* strips, size_t count, Word* out) const {
-  simd::kernels().screen.encode(strips, count, dims_, origin_, scale_, out, 1, code_strip_rows);
+  simd::kernels().screen.encode(strips, count, dims_, origin_, scale_, out);
   for (size_t row = count; row % code_strip_rows != 0; ++row) {
     Word* code = out + (strip_row(out, row) - out);
     code[0] = simd::absent_code;
@@ -78,8 +78,12 @@ void Screen::encode_strips(const double* strips, size_t count, Word* out) const 
   }
 }
 
-void Screen::encode_rows(const double* strips, size_t count, Word* out) const {
-  simd::kernels().screen.encode(strips, count, dims_, origin_, scale_, out, words(), 1);
+void Screen::copy_rows(const Word* strips, Rows rows, Word* out) const {
+  const size_t n_words = words();
+  for (size_t i = 0; i < rows.count; ++i) {
+    const Word* code = strip_row(strips, rows[i]);
+    for (size_t word = 0; word < n_words; ++word) *out++ = code[word * code_strip_rows];
+  }
 }
 
 void Screen::encode_strips(const Points& points, Rows rows, Word* out,

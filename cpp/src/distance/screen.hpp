@@ -34,12 +34,11 @@ class Screen {
   [[nodiscard]] const double* origin() const { return origin_; }
   [[nodiscard]] double scale() const { return scale_; }
   [[nodiscard]] float error() const { return error_; }
+  [[nodiscard]] Word surface_word() const { return surface_word_; }
   [[nodiscard]] bool on_surface(Word first_word) const { return first_word <= surface_word_; }
 
   /// Codes strips of points as code strips, whose spare lanes hold no row.
   void encode_strips(const double* strips, size_t count, Word* out) const;
-  /// Codes them row after row.
-  void encode_rows(const double* strips, size_t count, Word* out) const;
   /// Packs and codes as code strips.
   void encode_strips(const Points& points, Rows rows, Word* out, Buffer<double>& scratch) const;
   [[nodiscard]] Buffer<Word> encode_strips(const Points& points, Rows rows, Runner& runner) const;
@@ -48,6 +47,9 @@ class Screen {
   [[nodiscard]] const Word* strip_row(const Word* strips, size_t row) const {
     return strips + row / code_strip_rows * code_strip_rows * words() + row % code_strip_rows;
   }
+
+  /// Copies some rows of code strips, row after row.
+  void copy_rows(const Word* strips, Rows rows, Word* out) const;
 
   /// Every row within `reduced` of the query scores at least this.
   [[nodiscard]] Word possible_score(Word query_first_word, double reduced) const;

@@ -12,8 +12,6 @@ size_t parts_for(size_t n, size_t k, size_t n_lists) {
   return std::clamp<size_t>(n / (rows_per_sum * k), 1, std::min(most_parts, n_lists));
 }
 
-constexpr double one = 1;
-
 }  // namespace
 
 CenterSums::CenterSums(const Data& points, Weights weights, size_t k, size_t n_lists)
@@ -21,6 +19,7 @@ CenterSums::CenterSums(const Data& points, Weights weights, size_t k, size_t n_l
       weights_(weights),
       k_(k),
       dims_(points.columns),
+      width_(round_up(dims_ + 1, strip_rows)),
       n_parts_(parts_for(points.rows, k, n_lists)),
       sums_(offset(n_parts_, 0), 0),
       counts_(n_parts_ * k) {}
@@ -42,13 +41,8 @@ void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
         const auto add = [&](Label cluster, size_t row, int sign) {
           if (static_cast<size_t>(cluster) - first >= gained.size()) return;
           double* sums = &sums_[offset(part, cluster)];
-          const double weight = sign * weight_of(weights_, row);
-          add_row(values + row * dims_, dims_, weight, sums, sums + dims_ + 1);
-          if (weights_.empty()) {
-            sums[dims_] += weight;
-          } else {
-            kernels_for(&one).add_row(&one, 1, weight, sums + dims_, sums + 2 * dims_ + 1);
-          }
+          add_row(values + row * dims_, dims_, 1, sign * weight_of(weights_, row), sums,
+                  sums + width_);
           gained[cluster - first] += sign;
         };
         for (size_t list = part * lists.size() / n_parts_;
@@ -74,9 +68,8 @@ void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
 void CenterSums::adjust(Label cluster, Index row, double weight) {
   double* sums = &sums_[offset(0, cluster)];
   with_values(points_, [&](const auto* values) {
-    kernels_for(values).add_row(values + row * dims_, dims_, weight, sums, sums + dims_ + 1);
+    kernels_for(values).add_row(values + row * dims_, dims_, 1, weight, sums, sums + width_);
   });
-  kernels_for(&one).add_row(&one, 1, weight, sums + dims_, sums + 2 * dims_ + 1);
 }
 
 std::int64_t CenterSums::rows_in(size_t cluster) const {
@@ -88,13 +81,13 @@ std::int64_t CenterSums::rows_in(size_t cluster) const {
 double CenterSums::weight_in(size_t cluster) const {
   double weight = 0;
   for (size_t part = 0; part < n_parts_; ++part) {
-    weight += sums_[offset(part, cluster) + dims_] + sums_[offset(part, cluster) + 2 * dims_ + 1];
+    weight += sums_[offset(part, cluster) + dims_] + sums_[offset(part, cluster) + width_ + dims_];
   }
   return weight;
 }
 
 void CenterSums::means(const std::vector<bool>& wanted, double* centers, Runner& runner) const {
-  const size_t width = dims_ + 1;
+  const size_t width = width_;
   runner.ranges(k_, grain_for((n_parts_ + 1) * (width + 20)), [&](const Range& clusters) {
     Buffer<double> total(2 * width);
     double* errors = &total[width];
@@ -103,7 +96,7 @@ void CenterSums::means(const std::vector<bool>& wanted, double* centers, Runner&
       std::copy_n(&sums_[offset(0, cluster)], 2 * width, total.data());
       for (size_t part = 1; part < n_parts_; ++part) {
         const double* sums = &sums_[offset(part, cluster)];
-        kernels_for(sums).add_row(sums, width, 1, total.data(), errors);
+        kernels_for(sums).add_row(sums, dims_, sums[dims_], 1, total.data(), errors);
         for (size_t j = 0; j < width; ++j) errors[j] += sums[width + j];
       }
       simd::kernels().quotients(total.data(), errors, dims_, total[dims_] + errors[dims_],

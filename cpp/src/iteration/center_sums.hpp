@@ -32,13 +32,15 @@ class CenterSums {
  private:
   /// The columns' leading parts, the weight's, and then the errors of both.
   [[nodiscard]] size_t offset(size_t part, size_t cluster) const {
-    return (part * k_ + cluster) * 2 * (dims_ + 1);
+    return (part * k_ + cluster) * 2 * width_;
   }
 
   Data points_;
   Weights weights_;
   size_t k_;
   size_t dims_;
+  /// Whole strips, for the columns and the weight.
+  size_t width_;
   size_t n_parts_;
   Buffer<double> sums_;
   std::vector<std::int64_t> counts_;

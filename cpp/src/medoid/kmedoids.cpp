@@ -110,7 +110,7 @@ KMedoidsPrediction kmedoids_predict(Data queries, const KMedoidsPredictOptions& 
   }
   require(options.centers.rows > 0, "centers is empty");
   const Points points(queries, options.metric, runner);
-  const Points centers = Points::checked(options.centers, options.metric, runner, "centers");
+  const Points centers(options.centers, options.metric, runner, "centers");
   points.require_like(centers);
   return assign(points, centers, options.weights, runner);
 }

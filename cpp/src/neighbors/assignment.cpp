@@ -1,107 +1,112 @@
 #include "neighbors/assignment.hpp"
 
-#include "neighbors/centers.hpp"
+#include <optional>
+
+#include "distance/input.hpp"
+#include "neighbors/sweep.hpp"
 
 namespace botrys {
 namespace {
 
-/// Coding a row costs about as much as its distances to eight centres, and there is a fixed cost
-/// for each row and for the call.
+/// Coding a row costs about as much as its distances to a few centres, and the call has a fixed
+/// cost.
 bool screening_pays(const Points& points, size_t k) {
-  const size_t dims = points.dims();
-  return points.geometry().is_euclidean() && points.size() >= 64 && k * (dims + 3) > 280 + 8 * dims;
+  return points.geometry().is_euclidean() && points.size() >= 256 && (k - 1) * points.dims() >= 16;
 }
 
-void assign_by_screen(const Points& points, const Points& centers, Label* labels, Runner& runner) {
-  struct Scratch {
-    CenterSearch::Scratch search;
-    Buffer<Word> codes;
-    Buffer<Index> slots;
-    Buffer<float> bounds;
-  };
-  const Buffer<double> frame = Screen::frame_for(points);
-  const Screen screen(frame);
-  const CenterSearch search(screen, centers, false, runner);
-  PerWorker<Scratch> scratches(runner);
-  const size_t batch = points.batch_rows();
-  const size_t stride = round_up(256, batch);
-  runner.ranges(points.size(), stride, [&](const Range& rows) {
-    Scratch& scratch = scratches[rows.worker];
-    Word* codes = room(scratch.codes, screen.size_of(stride));
-    for (size_t first = rows.begin; first < rows.end; first += batch) {
-      const Range some{first, std::min(rows.end, first + batch)};
-      points.check(some);
-      screen.encode_rows(points.pack(Rows(some), scratch.search.strips), some.size(),
-                         codes + (first - rows.begin) * screen.words());
-    }
-    float* bounds = room(scratch.bounds, (1 + search.n_groups()) * stride);
-    Index* slots = room(scratch.slots, stride);
-    search.assign(
-        {points, rows.begin, codes, {slots, bounds, bounds + stride, stride, rows.size()}},
-        scratch.search);
-    for (size_t i = 0; i < rows.size(); ++i) labels[rows.begin + i] = search.center_in(slots[i]);
-  });
-}
-
-void assign_exactly(const Points& points, const Points& centers, Label* labels, Runner& runner) {
-  const size_t k = centers.size();
-  const size_t batch = std::min<size_t>(points.batch_rows(), 256);
-  Buffer<double> center_strips;
-  Buffer<const double*> pointers;
-  const auto queries = centers.queries(centers.pack(centers.all(), center_strips), 0, k, pointers);
-  PerWorker<Buffer<double>> scratch(runner);
-  runner.ranges(points.size(), grain_for((8 + k) * (2 + points.dims()) / 8, batch),
-                [&](const Range& rows) {
-                  double which[256];
-                  double least[256];
-                  double second[256];
-                  for (size_t first = rows.begin; first < rows.end; first += batch) {
-                    const Range some{first, std::min(rows.end, first + batch)};
-                    points.check(some);
-                    const double* strips = points.pack(Rows(some), scratch[rows.worker]);
-                    points.geometry().kernels().nearest(points.tile(queries, strips, some.size()),
-                                                        which, least, second);
-                    for (size_t i = 0; i < some.size(); ++i)
-                      labels[first + i] = static_cast<Label>(which[i]);
-                  }
-                });
-}
-
-/// Too few rows to fill the lanes: the centres fill them instead.
-void assign_few(const Points& points, const Points& centers, Label* labels, Runner& runner) {
-  points.check({0, points.size()});
-  Buffer<double> strips;
-  Buffer<const double*> pointers;
-  const auto queries =
-      points.queries(points.pack(points.all(), strips), 0, points.size(), pointers);
-  const size_t stride = round_up(centers.size(), strip_rows);
-  Buffer<double> distances(points.size() * stride);
-  PerWorker<Buffer<double>> scratch(runner);
-  const size_t batch = round_up(centers.batch_rows(), 32);
-  runner.ranges(centers.size(), grain_for(points.dims() / 2, batch), [&](const Range& range) {
-    for (size_t first = range.begin; first < range.end; first += batch) {
-      const Rows some = centers.all().part(first, batch);
-      points.geometry().kernels().tile(
-          points.tile(queries, centers.pack(some, scratch[range.worker]), some.count),
-          &distances[first], stride);
-    }
-  });
-  for (size_t row = 0; row < points.size(); ++row) {
-    labels[row] =
-        static_cast<Label>(simd::kernels().argmin(&distances[row * stride], centers.size()));
+void assign_many(const Points& points, const Points& centers, Label* labels, Runner& runner) {
+  centers.check({0, centers.size()});
+  Buffer<double> frame;
+  std::optional<Screen> screen;
+  if (screening_pays(points, centers.size())) {
+    frame = Screen::frame_for(points);
+    screen.emplace(frame);
   }
+  CenterSweep sweep;
+  sweep.load(centers, screen ? &*screen : nullptr);
+
+  struct Scratch {
+    CenterSweep::Scratch sweep;
+    Buffer<Word> codes;
+    Buffer<Label> labels;
+  };
+  PerWorker<Scratch> scratches(runner);
+  // Doubtful rows are gathered over a run, to fill the lanes when they are measured.
+  const size_t batch = points.batch_rows();
+  const size_t run = round_up(std::clamp<size_t>(65536 / points.dims(), 64, 1024), batch);
+  const size_t cycles = (8 + centers.size()) * (2 + points.dims()) / (screen ? 32 : 8);
+  runner.ranges(points.size(), grain_for(cycles, screen ? run : batch), [&](const Range& range) {
+    Scratch& scratch = scratches[range.worker];
+    Label* found = room(scratch.labels, run);
+    Word* codes = screen ? room(scratch.codes, screen->size_of(run)) : nullptr;
+    for (size_t begin = range.begin; begin < range.end; begin += run) {
+      const Range rows{begin, std::min(range.end, begin + run)};
+      for (size_t i = 0; i < rows.size(); i += batch) {
+        const Range some{begin + i, std::min(rows.end, begin + i + batch)};
+        const double* strips = points.pack(Rows(some), scratch.sweep.strips);
+        points.check(some);
+        if (screen) {
+          screen->encode_strips(strips, some.size(), codes + i * screen->words());
+        } else {
+          sweep.assign_packed(points, strips, some.size(), found + i);
+        }
+      }
+      if (screen) sweep.assign_coded(points, rows, codes, found, scratch.sweep);
+      std::copy_n(found, rows.size(), labels + begin);
+    }
+  });
+}
+
+/// For a row on its own, the centres fill the lanes.
+Label assign_one(const Points& points, Index row, const Points& centers, Runner& runner) {
+  const size_t k = centers.size();
+  Buffer<double> distances(round_up(k, strip_rows));
+  Buffer<double> scratch;
+  const bool quick = centers.has_squares();
+  const double* query = quick ? points.copy({&row, 1}, scratch) : points.pack({&row, 1}, scratch);
+  runner.ranges(k, grain_for(2 + points.dims() / 2, strip_rows), [&](const Range& range) {
+    double* out = &distances[range.begin];
+    if (quick) {
+      centers.squares(Rows(range), query, nullptr, out);
+      Extent extent;
+      extent.add(out, range.size());
+      if (!extent.usable()) centers.check(range);
+      return;
+    }
+    centers.check(range);
+    Buffer<double> strips;
+    points.geometry().kernels().tile(
+        points.tile({&query, 1}, centers.pack(Rows(range), strips), range.size()), out, 0);
+  });
+  const size_t best = simd::kernels().argmin(distances.data(), k);
+  if (!quick) return static_cast<Label>(best);
+
+  // The canonical distance decides between centres that the order of a sum could swap.
+  const double limit = distances[best] * (1 + 0x1p-50 * points.dims());
+  Buffer<Index> rivals;
+  for (size_t first = 0; first < k; first += 64) {
+    for_each_lane(
+        simd::kernels().lanes_at_most(&distances[first], std::min<size_t>(64, k - first), limit),
+        [&](size_t lane) { rivals.push_back(static_cast<Index>(first + lane)); });
+  }
+  if (rivals.size() == 1) return rivals[0];
+  centers.paired(Rows(rivals), points, Rows(Buffer<Index>(rivals.size(), row)), distances.data(),
+                 scratch);
+  return rivals[simd::kernels().argmin(distances.data(), rivals.size())];
 }
 
 }  // namespace
 
 std::vector<Label> nearest_centers(const Points& points, const Points& centers, Runner& runner) {
+  constexpr size_t few_rows = 4;
   std::vector<Label> labels = filled<Label>(points.size());
-  if (screening_pays(points, centers.size())) {
-    assign_by_screen(points, centers, labels.data(), runner);
-  } else if (points.size() >= strip_rows) {
-    assign_exactly(points, centers, labels.data(), runner);
-  } else {
-    assign_few(points, centers, labels.data(), runner);
+  if (points.size() > few_rows) {
+    assign_many(points, centers, labels.data(), runner);
+    return labels;
+  }
+  points.check({0, points.size()});
+  for (size_t row = 0; row < points.size(); ++row) {
+    labels[row] = assign_one(points, static_cast<Index>(row), centers, runner);
   }
   return labels;
 }

@@ -7,10 +7,9 @@ constexpr float no_bound = std::numeric_limits<float>::infinity();
 
 /// Small groups are skipped more often, but each try has a fixed cost, which counts for more the
 /// fewer the coordinates.
-unsigned group_shift(size_t k, size_t dims, bool moving) {
+unsigned group_shift(size_t k, size_t dims) {
   constexpr size_t most_groups = 64;
-  unsigned shift = 8;
-  if (moving) shift = dims <= 24 ? 6 : 5 - (dims > 96 ? 1 : 0);
+  unsigned shift = dims <= 24 ? 6 : 5 - (dims > 96 ? 1 : 0);
   while (k > most_groups << shift) ++shift;
   return shift;
 }
@@ -46,9 +45,9 @@ void group_neighbors(const Points& centers, std::span<Index> order, size_t group
 
 }  // namespace
 
-CenterSearch::CenterSearch(const Screen& screen, const Points& centers, bool moving, Runner& runner)
+CenterSearch::CenterSearch(const Screen& screen, const Points& centers, Runner& runner)
     : screen_(screen),
-      shift_(group_shift(centers.size(), centers.dims(), moving)),
+      shift_(group_shift(centers.size(), centers.dims())),
       order_(centers.size()),
       strips_(strips_size(centers.size(), centers.dims()), 0),
       codes_(screen.size_of(centers.size())),
@@ -57,7 +56,7 @@ CenterSearch::CenterSearch(const Screen& screen, const Points& centers, bool mov
       group_drift_(ceil_div(centers.size(), size_t{1} << shift_)),
       no_drift_(n_groups()) {
   std::iota(order_.begin(), order_.end(), 0);
-  if (moving) group_neighbors(centers, order_, size_t{1} << shift_);
+  group_neighbors(centers, order_, size_t{1} << shift_);
   centers.queries(strips_.data(), 0, centers.size(), queries_);
   move_to(centers, runner);
 }
@@ -137,10 +136,10 @@ void CenterSearch::try_group(const Batch& batch, size_t group, View<Index> rows,
       Index numbers[run];
       for (size_t i = 0; i < count; ++i) numbers[i] = static_cast<Index>(batch.first + some[i]);
       const Points& points = batch.points;
-      double which[run];
+      Index which[run];
       double least[run];
       double second[run];
-      points.geometry().kernels().nearest(
+      points.geometry().kernels().nearest_two(
           points.tile({&queries_[first_slot], n_slots},
                       points.pack({numbers, count}, scratch.strips), count),
           which, least, second);
@@ -181,13 +180,6 @@ void CenterSearch::try_groups(const Batch& batch, View<Index> open, Scratch& scr
   float* upper = bounds.upper;
   float* lowers = bounds.lower;
   const size_t stride = bounds.stride;
-  if (n_groups() == 1) {
-    return try_group<exact>(batch, 0, open, scratch, [=](Index row, const Offer& offer) {
-      slots[row] = offer.slot;
-      upper[row] = offer.high;
-      lowers[row] = offer.second_low;
-    });
-  }
   double* key = room(scratch.key, stride);
   float* floor = room(scratch.floor, stride);
   const auto accept = [&](Index row, const Offer& offer, float* lower) {

@@ -31,8 +31,8 @@ class CenterSearch {
     simd::Bounds bounds;
   };
 
-  /// If the centres are to move, near ones are grouped and groups are small.
-  CenterSearch(const Screen& screen, const Points& centers, bool moving, Runner& runner);
+  /// Near centres are grouped.
+  CenterSearch(const Screen& screen, const Points& centers, Runner& runner);
 
   [[nodiscard]] size_t n_groups() const { return group_drift_.size(); }
   [[nodiscard]] Label center_in(Index slot) const { return order_[slot]; }
@@ -63,7 +63,7 @@ class CenterSearch {
   void try_group(const Batch& batch, size_t group, View<Index> rows, Scratch& scratch,
                  const Take& take) const;
 
-  const Screen& screen_;
+  Screen screen_;
   /// A group has 2^shift slots.
   unsigned shift_;
   Buffer<Index> order_;

@@ -1,6 +1,8 @@
 // Kernels that read the caller's floats or doubles.
 #pragma once
 
+#include <cstring>
+
 #include "simd/lanes.hpp"
 
 namespace botrys::simd {
@@ -20,14 +22,37 @@ BOTRYS_KERNEL void pack(const T* values, size_t columns, const int32_t* rows, si
     return values + (rows != nullptr ? static_cast<size_t>(rows[i]) : i) * columns;
   };
   const size_t padded = (count + strip_rows - 1) / strip_rows * strip_rows;
-  for (size_t first = 0; first < padded; first += double_lanes) {
+  size_t first = 0;
+  // With a constant number of columns, the compiler moves a run of short rows with shuffles.
+  unrolled<4>([&](auto less_one) {
+    constexpr size_t width = less_one + 1;
+    if (rows != nullptr || columns != width) return;
+    for (; first + strip_rows <= count; first += strip_rows) {
+      T block[strip_rows * width];
+      memcpy(block, values + first * width, sizeof(block));
+      for (size_t i = 0; i < strip_rows; ++i) {
+        unrolled<width>(
+            [&](size_t j) { strips[first * dims + j * strip_rows + i] = block[i * width + j]; });
+      }
+    }
+  });
+  for (; first < padded; first += double_lanes) {
     double* out = strips + first / strip_rows * strip_rows * dims + first % strip_rows;
     const T* from[double_lanes];
     unrolled<double_lanes>([&](size_t i) { from[i] = row_at(first + i); });
-    if (columns < double_lanes) {
+    if (columns <= double_lanes / 2) {
       for (size_t j = 0; j < columns; ++j) {
         unrolled<double_lanes>([&](size_t i) { out[j * strip_rows + i] = from[i][j]; });
       }
+      continue;
+    }
+    if (columns < double_lanes) {
+      Doubles square[double_lanes];
+      unrolled<double_lanes>([&](size_t i) { square[i] = load_first(from[i], columns); });
+      transpose(square);
+      unrolled<double_lanes>([&](size_t j) {
+        if (j < columns) square[j].store_unaligned(out + j * strip_rows);
+      });
       continue;
     }
     const T* ahead[double_lanes];
@@ -131,33 +156,89 @@ BOTRYS_KERNEL size_t list_below(const T* values, const double* limits, size_t n,
   return static_cast<size_t>(end - list);
 }
 
-/// Knuth's two-sum: `error` gains exactly what the addition to `leading` rounds away.
-template <class Value>
-void add_exactly(Value term, Value& leading, Value& error) {
-  const Value sum = leading + term;
-  const Value taken = sum - leading;
-  error += (leading - (sum - taken)) + (term - taken);
-  leading = sum;
+/// Knuth's two-sum: `errors` gain exactly what the addition to `leading` rounds away.
+inline void add_exactly(Doubles term, double* leading, double* errors) {
+  const Doubles before = load(leading);
+  const Doubles sum = before + term;
+  const Doubles taken = sum - before;
+  (load(errors) + ((before - (sum - taken)) + (term - taken))).store_unaligned(errors);
+  sum.store_unaligned(leading);
 }
 
 template <class T>
-BOTRYS_KERNEL void add_row(const T* row, size_t n, double weight, double* leading, double* errors) {
+BOTRYS_KERNEL void add_row(const T* row, size_t n, double last, double weight, double* leading,
+                           double* errors) {
   size_t j = 0;
   for (; j + double_lanes <= n; j += double_lanes) {
-    Doubles sum = load(leading + j);
-    Doubles error = load(errors + j);
-    add_exactly(load(row + j) * weight, sum, error);
-    sum.store_unaligned(leading + j);
-    error.store_unaligned(errors + j);
+    add_exactly(load(row + j) * weight, leading + j, errors + j);
   }
-  for (size_t i = 0; i + 1 < double_lanes && j + i < n; ++i) {
-    add_exactly(row[j + i] * weight, leading[j + i], errors[j + i]);
+  const auto is_last = lane_numbers<Doubles>() == static_cast<int32_t>(n - j);
+  add_exactly(xsimd::select(is_last, Doubles(last), load_first(row + j, n - j)) * weight,
+              leading + j, errors + j);
+}
+
+/// Adds the second half of the vectors to the first until one is left.
+template <size_t count>
+Doubles add_halves(Doubles* parts) {
+  if constexpr (count == 1) {
+    return parts[0];
+  } else {
+    unrolled<count / 2>([&](size_t i) { parts[i] += parts[i + count / 2]; });
+    return add_halves<count / 2>(parts);
   }
 }
 
 template <class T>
-constexpr InputKernels<T> input_kernels{pack<T>, extend_range<T>, mirrors<T>, list_below<T>,
-                                        add_row<T>};
+BOTRYS_KERNEL void squares(const T* values, size_t columns, const int32_t* rows, size_t count,
+                           const double* targets, const int32_t* target_rows, double* out) {
+  const auto row_at = [&](size_t i) {
+    i = lesser(i, count - 1);
+    return values + (rows != nullptr ? static_cast<size_t>(rows[i]) : i) * columns;
+  };
+  const auto run = [&](const auto& target_at) {
+    for (size_t first = 0; first < count; first += double_lanes) {
+      Doubles totals[double_lanes];
+      // Rows go two at a time, so that they are read in long runs.
+      unrolled<double_lanes / 2>([&](size_t pair) {
+        const size_t i = first + 2 * pair;
+        const T* from[] = {row_at(i), row_at(i + 1)};
+        const T* ahead[] = {row_at(i + strip_rows), row_at(i + 1 + strip_rows)};
+        const double* to[] = {target_at(i), target_at(i + 1)};
+        Doubles sums[2][strip_vectors];
+        unrolled<2 * strip_vectors>([&](size_t s) { sums[s % 2][s / 2] = 0; });
+        const auto add = [&](size_t r, size_t v, Doubles gap) { sums[r][v] += gap * gap; };
+        size_t j = 0;
+        for (; j + strip_rows <= columns; j += strip_rows) {
+          unrolled<2>([&](size_t r) {
+            prefetch(ahead[r] + j);
+            unrolled<strip_vectors>([&](size_t v) {
+              add(r, v, load(from[r] + j + v * double_lanes) - load(to[r] + j + v * double_lanes));
+            });
+          });
+        }
+        unrolled<strip_vectors>([&](size_t v) {
+          const size_t at = j + v * double_lanes;
+          if (at >= columns) return;
+          unrolled<2>([&](size_t r) {
+            add(r, v,
+                at + double_lanes <= columns ? load(from[r] + at) - load(to[r] + at)
+                                             : load_first(from[r] + at, columns - at) -
+                                                   load_first(to[r] + at, columns - at));
+          });
+        });
+        unrolled<2>([&](size_t r) { totals[2 * pair + r] = add_halves<strip_vectors>(sums[r]); });
+      });
+      transpose(totals);
+      add_halves<double_lanes>(totals).store_unaligned(out + first);
+    }
+  };
+  if (target_rows == nullptr) return run([&](size_t /*i*/) { return targets; });
+  run([&](size_t i) { return targets + target_rows[lesser(i, count - 1)] * columns; });
+}
+
+template <class T>
+constexpr InputKernels<T> input_kernels{pack<T>,       extend_range<T>, mirrors<T>,
+                                        list_below<T>, add_row<T>,      squares<T>};
 
 }  // namespace
 }  // namespace botrys::simd

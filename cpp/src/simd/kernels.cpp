@@ -19,6 +19,7 @@ constinit const Kernels BOTRYS_KERNELS{
     .moments = moments,
     .quotients = quotients,
     .tile_sums = tile_sums,
+    .try_seeds = try_seeds,
     .column_ranks = column_ranks,
     .argmin = argmin,
     .raise = raise,
@@ -26,6 +27,9 @@ constinit const Kernels BOTRYS_KERNELS{
     .lanes_at_most = lanes_at_most,
     .equal_lanes = equal_lanes,
     .loosen = loosen,
+    .list_negative = list_negative,
+    .list_different = list_different,
+    .list_marked = list_marked,
     .list_at_most = list_at_most,
 };
 

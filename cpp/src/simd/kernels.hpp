@@ -41,8 +41,10 @@ struct NormKernels {
   void (*split_tile)(const Tile&, size_t offset, double* out, size_t stride);
   /// For up to 64 rows: out[query * 64 + row], and the rows within each query's radius.
   void (*within)(const Tile&, const double* radii, double* out, uint64_t* masks);
-  /// For each row: the first nearest query, its distance, and the next least distance.
-  void (*nearest)(const Tile&, double* query, double* least, double* second);
+  /// For each row: the first nearest query.
+  void (*nearest)(const Tile&, int32_t* query);
+  /// The same, with its distance and the next least distance.
+  void (*nearest_two)(const Tile&, int32_t* query, double* least, double* second);
   /// The distance between each row of `a` and the same row of `b`.
   void (*paired)(const double* a, const double* b, size_t n_strips, size_t dims, double p,
                  double* out);
@@ -66,8 +68,14 @@ struct InputKernels {
                   double relative, double absolute);
   /// Lists the i with values[i] < limits[i], and returns their number.
   size_t (*list_below)(const T* values, const double* limits, size_t n, int32_t* list);
-  /// Adds weight * row to sums that are held as `n` leading parts and `n` rounding errors.
-  void (*add_row)(const T* row, size_t n, double weight, double* leading, double* errors);
+  /// Adds weight * (row, last) to sums that are held as leading parts and rounding errors, in whole
+  /// strips.
+  void (*add_row)(const T* row, size_t n, double last, double weight, double* leading,
+                  double* errors);
+  /// Squared distances from rows, chosen as for `pack`, to the listed rows of `targets`, or without
+  /// a list to the first. Coordinates are summed in 8 interleaved parts.
+  void (*squares)(const T* values, size_t columns, const int32_t* rows, size_t count,
+                  const double* targets, const int32_t* target_rows, double* out);
 };
 
 /// The screen codes a point as 16-bit integers, two to a word, after a first word that holds minus
@@ -98,10 +106,9 @@ struct BestTwo {
 };
 
 struct ScreenKernels {
-  /// Codes the rows of strips as (row - origin) * scale, shortened to code_radius if longer. Word w
-  /// of row r goes to out[r / 16 * 16 * words + r % 16 * row_stride + w * word_stride].
+  /// Codes the rows of strips as (row - origin) * scale, shortened to code_radius if longer.
   void (*encode)(const double* strips, size_t count, size_t dims, const double* origin,
-                 double scale, int32_t* out, size_t row_stride, size_t word_stride);
+                 double scale, int32_t* out);
   /// out[query * 16 * n_strips + row].
   void (*scores)(const CodeTile&, int32_t* out);
   /// For up to 64 rows: those that score at least each query's threshold.
@@ -113,10 +120,14 @@ struct ScreenKernels {
   /// factor * (the codes' distance - error), or with `squared`, factor * (that difference)^2.
   void (*lower_bounds)(const int32_t* scores, int32_t first_word, size_t n, float error,
                        double factor, bool squared, double* out);
-  /// For one strip: adds weight * max(0, limit - half the squared distance) over the queries to
-  /// each lane's gain, and gives each query's lanes that gain.
-  void (*gains)(const int32_t* scores, const int32_t* first_words, const float* limits,
-                const float* weights, size_t n_queries, float* gains, std::uint16_t* masks);
+  /// For each row: the tag of the query that is surely nearest, or else -1. A row whose first word
+  /// is at most `surface_word` is never sure.
+  void (*nearest)(const CodeTile&, const int32_t* tags, int32_t surface_word, float error,
+                  int32_t* out);
+  /// For each of up to 16 queries: the sum of weight * max(0, limit - half the squared distance)
+  /// over the rows, and masks[query * n_strips + strip], the rows that gain. `weights` may be null.
+  void (*gains)(const CodeTile&, const float* limits, const float* weights, double* gains,
+                std::uint16_t* masks);
 };
 
 /// Bounds on the distances from a block of rows to their own centres and to groups of the others.
@@ -151,6 +162,10 @@ struct Kernels {
   /// Adds a tile's weighted rows to `row_sums` and, unless that is null, columns to `column_sums`.
   void (*tile_sums)(const double* tile, size_t rows, size_t n_strips, const double* row_weights,
                     const double* column_weights, double* row_sums, double* column_sums);
+  /// Lowers `nearest` to the squared distances from the first query. Then adds to each query's
+  /// strip of sums the lesser of `nearest` and its own squared distances, times the weights unless
+  /// null.
+  void (*try_seeds)(const Tile&, double* nearest, const double* weights, double* sums);
   /// The `rank`-th least (from 1 to 32) of each column of a tile with rows of 64.
   void (*column_ranks)(const double* tile, size_t rows, size_t n_strips, size_t rank, double* out);
   /// The first of the least values.
@@ -169,6 +184,12 @@ struct Kernels {
   /// `center_drift` may be null.
   size_t (*loosen)(const Bounds&, size_t n_groups, const float* center_drift,
                    const float* group_drift, int32_t* list);
+  /// Lists the i with a[i] < 0. Reads a multiple of 16.
+  size_t (*list_negative)(const int32_t* a, size_t n, int32_t* list);
+  /// Lists the i with a[i] != b[i]. Reads a multiple of 16.
+  size_t (*list_different)(const int32_t* a, const int32_t* b, size_t n, int32_t* list);
+  /// Lists first + i for each set bit i of `n` words.
+  size_t (*list_marked)(const std::uint16_t* marks, size_t n, size_t first, int32_t* list);
   /// Lists the i with a[i] <= b[i]. Reads a multiple of 16.
   size_t (*list_at_most)(const float* a, const float* b, size_t n, int32_t* list);
 };

@@ -57,6 +57,10 @@ void unrolled(const Step& step) {
   }(std::make_index_sequence<count>{});
 }
 
+struct Nothing {
+  void operator()(size_t /*first*/, size_t /*count*/) const {}
+};
+
 inline constexpr size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
 inline Doubles load(const double* from) { return Doubles::load_unaligned(from); }
@@ -69,6 +73,44 @@ inline Doubles load(const float* from) {
   return _mm256_cvtps_pd(_mm_loadu_ps(from));
 #else
   return Doubles::load_unaligned(from);
+#endif
+}
+
+/// The first `count` values, fewer than a vector, and then zeros. Nothing beyond them is read.
+template <class T>
+Doubles load_first(const T* from, size_t count) {
+#ifdef __AVX512F__
+  const auto lanes = static_cast<__mmask8>((1U << count) - 1);
+  if constexpr (sizeof(T) == sizeof(double)) {
+    return _mm512_maskz_loadu_pd(lanes, from);
+  } else {
+    return _mm512_maskz_cvtps_pd(0xFF, _mm256_maskz_loadu_ps(lanes, from));
+  }
+#elif defined(__AVX2__)
+  const __m128i lanes =
+      _mm_cmpgt_epi32(_mm_set1_epi32(static_cast<int>(count)), _mm_setr_epi32(0, 1, 2, 3));
+  if constexpr (sizeof(T) == sizeof(double)) {
+    return _mm256_maskload_pd(from, _mm256_cvtepi32_epi64(lanes));
+  } else {
+    return _mm256_cvtps_pd(_mm_maskload_ps(from, lanes));
+  }
+#else
+  return {count > 0 ? static_cast<double>(from[0]) : 0.0, 0.0};
+#endif
+}
+
+/// The low 32 bits of each lane of `a`, and then of `b`.
+inline Ints low_halves(Longs a, Longs b) {
+#ifdef __AVX512F__
+  return _mm512_permutex2var_epi32(
+      a, _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30), b);
+#elif defined(__AVX2__)
+  const __m256 mixed = _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88);
+  return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xD8);
+#else
+  const Ints x = xsimd::bitwise_cast<int32_t>(a);
+  const Ints y = xsimd::bitwise_cast<int32_t>(b);
+  return xsimd::zip_lo(xsimd::zip_lo(x, y), xsimd::zip_hi(x, y));
 #endif
 }
 

@@ -80,8 +80,10 @@ inline size_t vector_offset(size_t v, size_t dims) {
 }
 
 /// Calls sink(query, first row, vectors, n_vectors) for blocks of the tile that fit in registers.
-template <class Norm, bool split = false, class Sink>
-void for_each_block(const Tile& tile, const Sink& sink, size_t offset = 0) {
+/// Rows meet every query, in order, between begin(first row, n_vectors) and end(the same).
+template <class Norm, bool split = false, class Sink, class Begin = Nothing, class End = Nothing>
+void for_each_block(const Tile& tile, const Sink& sink, size_t offset = 0, const Begin& begin = {},
+                    const End& end = {}) {
   const size_t dims = tile.dims;
   const size_t n_queries = tile.n_queries;
   const auto block = [&](auto height, auto width, size_t query, size_t strip) {
@@ -102,11 +104,13 @@ void for_each_block(const Tile& tile, const Sink& sink, size_t offset = 0) {
   size_t strip = 0;
   const auto sweep = [&](auto height, auto width) {
     for (; strip + width / strip_vectors <= tile.n_strips; strip += width / strip_vectors) {
+      begin(strip * strip_rows, width);
       size_t query = 0;
       for (; query + height <= n_queries; query += height) block(height, width, query, strip);
       if constexpr (height > 1) {
         for (; query < n_queries; ++query) block(Constant<1>{}, width, query, strip);
       }
+      end(strip * strip_rows, width);
     }
   };
   sweep(Constant<Norm::queries>{}, Constant<4>{});
@@ -142,21 +146,64 @@ BOTRYS_KERNEL void within(const Tile& tile, const double* radii, double* out, ui
   });
 }
 
-template <class Norm>
-BOTRYS_KERNEL void nearest(const Tile& tile, double* which, double* least, double* second) {
-  for (size_t row = 0; row < tile.n_strips * strip_rows; ++row) {
-    which[row] = 0;
-    least[row] = second[row] = endless;
-  }
-  for_each_block<Norm>(tile, [=](size_t query, size_t first, const Doubles* values, auto width) {
+template <class Norm, bool with_distances>
+void find_nearest(const Tile& tile, int32_t* which, double* least, double* second) {
+  Doubles numbers[4];
+  Doubles leasts[4];
+  Doubles seconds[4];
+  const auto begin = [&](size_t /*row*/, auto width) {
+    unrolled<width>([&](size_t v) {
+      numbers[v] = 0;
+      leasts[v] = seconds[v] = endless;
+    });
+  };
+  const auto meet = [&](size_t query, size_t /*row*/, const Doubles* values, auto width) {
     const Doubles number(static_cast<int32_t>(query));
     unrolled<width>([&](size_t v) {
-      const size_t row = first + v * double_lanes;
-      const Doubles old = load(least + row);
-      xsimd::select(values[v] < old, number, load(which + row)).store_unaligned(which + row);
-      xsimd::min(old, values[v]).store_unaligned(least + row);
-      xsimd::min(load(second + row), xsimd::max(old, values[v])).store_unaligned(second + row);
+      numbers[v] = xsimd::select(values[v] < leasts[v], number, numbers[v]);
+      if (with_distances) seconds[v] = xsimd::min(seconds[v], xsimd::max(leasts[v], values[v]));
+      leasts[v] = xsimd::min(leasts[v], values[v]);
     });
+  };
+  const auto end = [&](size_t first, auto width) {
+    unrolled<width>([&](size_t v) {
+      const size_t row = first + v * double_lanes;
+      double lanes[double_lanes];
+      numbers[v].store_unaligned(lanes);
+      for (size_t i = 0; i < double_lanes; ++i) which[row + i] = static_cast<int32_t>(lanes[i]);
+      if constexpr (with_distances) {
+        leasts[v].store_unaligned(least + row);
+        seconds[v].store_unaligned(second + row);
+      }
+    });
+  };
+  for_each_block<Norm>(tile, meet, 0, begin, end);
+}
+
+template <class Norm>
+BOTRYS_KERNEL void nearest(const Tile& tile, int32_t* which) {
+  find_nearest<Norm, false>(tile, which, nullptr, nullptr);
+}
+
+template <class Norm>
+BOTRYS_KERNEL void nearest_two(const Tile& tile, int32_t* which, double* least, double* second) {
+  find_nearest<Norm, true>(tile, which, least, second);
+}
+
+BOTRYS_KERNEL inline void try_seeds(const Tile& tile, double* nearest, const double* weights,
+                                    double* sums) {
+  for_each_block<Euclidean>(tile, [=](size_t query, size_t first, const Doubles* values,
+                                      auto width) {
+    double* lanes = sums + query * strip_rows;
+    Doubles totals[strip_vectors];
+    unrolled<strip_vectors>([&](size_t v) { totals[v] = load(lanes + v * double_lanes); });
+    unrolled<width>([&](size_t v) {
+      const size_t row = first + v * double_lanes;
+      const Doubles left = xsimd::min(load(nearest + row), values[v]);
+      if (query == 0) left.store_unaligned(nearest + row);
+      totals[v % strip_vectors] += weights != nullptr ? left * load(weights + row) : left;
+    });
+    unrolled<strip_vectors>([&](size_t v) { totals[v].store_unaligned(lanes + v * double_lanes); });
   });
 }
 
@@ -200,8 +247,9 @@ BOTRYS_KERNEL uint64_t near_box(const double* strips, size_t dims, double p, con
 }
 
 template <class Norm, class Fast = Norm>
-constexpr NormKernels norm_kernels{tile<Norm>,    tile<Fast>,   split_tile<Fast>, within<Norm>,
-                                   nearest<Norm>, paired<Norm>, near_box<Norm>};
+constexpr NormKernels norm_kernels{tile<Norm>,   tile<Fast>,    split_tile<Fast>,
+                                   within<Norm>, nearest<Norm>, nearest_two<Norm>,
+                                   paired<Norm>, near_box<Norm>};
 
 }  // namespace
 }  // namespace botrys::simd

@@ -202,6 +202,22 @@ BOTRYS_KERNEL inline size_t loosen(const Bounds& given, size_t n_groups, const f
   });
 }
 
+BOTRYS_KERNEL inline size_t list_negative(const int32_t* a, size_t n, int32_t* list) {
+  return list_where(n, list, [&](size_t i) { return load(a + i) < 0; });
+}
+
+BOTRYS_KERNEL inline size_t list_different(const int32_t* a, const int32_t* b, size_t n,
+                                           int32_t* list) {
+  return list_where(n, list, [&](size_t i) { return load(a + i) != load(b + i); });
+}
+
+BOTRYS_KERNEL inline size_t list_marked(const std::uint16_t* marks, size_t n, size_t first,
+                                        int32_t* list) {
+  int32_t* end = list;
+  for (size_t i = 0; i < n; ++i) end = append_lanes(end, first + 16 * i, marks[i]);
+  return static_cast<size_t>(end - list);
+}
+
 BOTRYS_KERNEL inline size_t list_at_most(const float* a, const float* b, size_t n, int32_t* list) {
   return list_where(n, list, [&](size_t i) {
     return Floats::load_unaligned(a + i) <= Floats::load_unaligned(b + i);

@@ -7,56 +7,67 @@ namespace botrys::simd {
 namespace {
 
 BOTRYS_KERNEL inline void encode(const double* strips, size_t count, size_t dims,
-                                 const double* origin, double scale, int32_t* out,
-                                 size_t row_stride, size_t word_stride) {
+                                 const double* origin, double scale, int32_t* out) {
   // Adding this rounds a value, and leaves it as an integer in the low bits.
   const Doubles rounder(0x1.8p52);
   const size_t words = 1 + (dims + 1) / 2;
-  for (size_t first = 0; first < count; first += double_lanes) {
-    const double* rows = strips + first / strip_rows * strip_rows * dims + first % strip_rows;
-    int32_t* codes = out + first / code_strip_rows * code_strip_rows * words +
-                     first % code_strip_rows * row_stride;
-    const auto centered = [&](size_t j) { return load(rows + j * strip_rows) - origin[j]; };
-    const auto put = [&](size_t word, Longs values) {
-      uint64_t lanes[double_lanes];
-      values.store_unaligned(lanes);
-      unrolled<double_lanes>([&](size_t i) {
-        codes[i * row_stride + word * word_stride] = static_cast<int32_t>(lanes[i]);
-      });
+  for (size_t first = 0; first < count; first += word_lanes) {
+    const auto rows_from = [&](size_t row) {
+      return strips + row / strip_rows * strip_rows * dims + row % strip_rows;
+    };
+    const double* rows[] = {rows_from(first),
+                            rows_from(first + double_lanes < count ? first + double_lanes : first)};
+    int32_t* codes =
+        out + first / code_strip_rows * code_strip_rows * words + first % code_strip_rows;
+    const auto centered = [&](size_t half, size_t j) {
+      return load(rows[half] + j * strip_rows) - origin[j];
     };
 
-    Doubles squares[2] = {0, 0};
-    for (size_t j = 0; j < dims; j += 2) {
-      squares[0] += centered(j) * centered(j);
-      if (j + 1 < dims) squares[1] += centered(j + 1) * centered(j + 1);
-    }
-    Doubles factor(scale);
-    const Doubles length2 = squares[0] + squares[1];
-    const auto outside = length2 > code_radius / scale * (code_radius / scale);
-    if (xsimd::any(outside)) {
-      factor = xsimd::select(outside, code_radius / xsimd::sqrt(length2), factor);
-    }
-
-    squares[0] = squares[1] = 0;
-    const auto code = [&](size_t j) {
-      const Doubles shifted = centered(j) * factor + rounder;
-      const Doubles rounded = shifted - rounder;
-      squares[j % 2] = xsimd::fma(rounded, rounded, squares[j % 2]);
-      return xsimd::bitwise_cast<uint64_t>(shifted);
+    // Few rows are outside the ball, so codes are written before their lengths are known.
+    Doubles factors[] = {scale, scale};
+    Doubles squares[2][2];
+    const auto write = [&] {
+      unrolled<4>([&](size_t i) { squares[i / 2][i % 2] = 0; });
+      const auto code = [&](size_t j, size_t parity) {
+        Longs halves[2];
+        unrolled<2>([&](size_t half) {
+          const Doubles offset = centered(half, j);
+          squares[half][parity] = xsimd::fma(offset, offset, squares[half][parity]);
+          halves[half] = xsimd::bitwise_cast<uint64_t>(xsimd::fma(offset, factors[half], rounder));
+        });
+        return low_halves(halves[0], halves[1]);
+      };
+      Sums length2 = as_sums(Ints(1));
+      const auto put = [&](size_t j, Ints word) {
+        word.store_unaligned(codes + (1 + j / 2) * code_strip_rows);
+        length2 = add_products(length2, word, word);
+      };
+      size_t j = 0;
+      for (; j + 1 < dims; j += 2) put(j, (code(j, 0) & Ints(0xFFFF)) | (code(j + 1, 1) << 16));
+      if (j < dims) put(j, code(j, 0) & Ints(0xFFFF));
+      (-(as_ints(length2) >> 1)).store_unaligned(codes);
     };
-    for (size_t j = 0; j < dims; j += 2) {
-      const Longs even = code(j) & Longs(0xFFFF);
-      put(1 + j / 2, j + 1 < dims ? even | (code(j + 1) << 16) : even);
-    }
-    put(0, xsimd::bitwise_cast<uint64_t>(rounder - ((squares[0] + squares[1]) * 0.5 + 0.25)));
+    write();
+    bool any_outside = false;
+    unrolled<2>([&](size_t half) {
+      const Doubles length2 = squares[half][0] + squares[half][1];
+      const auto outside = length2 > code_radius / scale * (code_radius / scale);
+      if (xsimd::none(outside)) return;
+      factors[half] = xsimd::select(outside, code_radius / xsimd::sqrt(length2), factors[half]);
+      any_outside = true;
+    });
+    if (any_outside) write();
   }
 }
 
-BOTRYS_KERNEL inline void scores(const CodeTile& tile, int32_t* out) {
+/// Calls sink(query, first row, scores, n_vectors) for blocks of the tile that fit in registers.
+/// Rows meet every query, in order, between begin(first row, n_vectors) and end(the same).
+template <class Sink, class Begin = Nothing, class End = Nothing>
+void for_each_code_block(const CodeTile& tile, const Sink& sink, const Begin& begin = {},
+                         const End& end = {}) {
   const size_t words = tile.words;
   const size_t query_stride = tile.query_stride;
   const size_t n_queries = tile.n_queries;
-  const size_t out_stride = tile.n_strips * code_strip_rows;
   const auto block = [&](auto height, auto width, size_t query, size_t strip) {
     const auto rows = [&](size_t v, size_t word) {
       return load(tile.strips +
@@ -78,21 +89,27 @@ BOTRYS_KERNEL inline void scores(const CodeTile& tile, int32_t* out) {
         });
       });
     } while (++word < words);
-    int32_t* corner = out + query * out_stride + strip * code_strip_rows;
-    unrolled<height * width>([&](size_t i) {
-      as_ints(sums[i]).store_unaligned(corner + i / width * out_stride + i % width * word_lanes);
+    unrolled<height>([&](size_t q) {
+      Ints scores[width];
+      unrolled<width>([&](size_t v) { scores[v] = as_ints(sums[q * width + v]); });
+      sink(query + q, strip * code_strip_rows, scores, width);
     });
   };
   size_t strip = 0;
   const auto sweep = [&](auto height, auto width) {
     constexpr size_t step = width / code_strip_vectors;
     for (; strip + step <= tile.n_strips; strip += step) {
+      begin(strip * code_strip_rows, width);
       size_t query = 0;
       for (; query + height <= n_queries; query += height) block(height, width, query, strip);
       if constexpr (height > 4) {
         for (; query + 4 <= n_queries; query += 4) block(Constant<4>{}, width, query, strip);
       }
-      for (; query < n_queries; ++query) block(Constant<1>{}, width, query, strip);
+      if constexpr (height > 2) {
+        for (; query + 2 <= n_queries; query += 2) block(Constant<2>{}, width, query, strip);
+      }
+      if (query < n_queries) block(Constant<1>{}, width, query, strip);
+      end(strip * code_strip_rows, width);
     }
   };
   if constexpr (code_strip_vectors == 1) {
@@ -102,6 +119,14 @@ BOTRYS_KERNEL inline void scores(const CodeTile& tile, int32_t* out) {
   } else {
     sweep(Constant<registers / 2 / code_strip_vectors>{}, Constant<code_strip_vectors>{});
   }
+}
+
+BOTRYS_KERNEL inline void scores(const CodeTile& tile, int32_t* out) {
+  const size_t stride = tile.n_strips * code_strip_rows;
+  for_each_code_block(tile, [=](size_t query, size_t row, const Ints* scores, auto width) {
+    unrolled<width>(
+        [&](size_t v) { scores[v].store_unaligned(out + query * stride + row + v * word_lanes); });
+  });
 }
 
 BOTRYS_KERNEL inline void at_least(const int32_t* scores, size_t n_queries, size_t n_strips,
@@ -196,25 +221,70 @@ BOTRYS_KERNEL inline void lower_bounds(const int32_t* scores, int32_t first_word
   }
 }
 
-BOTRYS_KERNEL inline void gains(const int32_t* scores, const int32_t* first_words,
-                                const float* limits, const float* weights, size_t n_queries,
-                                float* gains, std::uint16_t* masks) {
-  Floats sums[code_strip_vectors];
-  unrolled<code_strip_vectors>(
-      [&](size_t v) { sums[v] = Floats::load_unaligned(gains + v * word_lanes); });
-  for (size_t q = 0; q < n_queries; ++q, scores += code_strip_rows) {
-    masks[q] =
-        static_cast<std::uint16_t>(joined_masks<code_strip_rows, word_lanes>([&](size_t lane) {
-          const Floats gain = limits[q] + xsimd::to_float(load(scores + lane) + first_words[q]);
-          sums[lane / word_lanes] += xsimd::max(gain, Floats(0)) * weights[q];
-          return gain > 0;
-        }));
-  }
-  unrolled<code_strip_vectors>([&](size_t v) { sums[v].store_unaligned(gains + v * word_lanes); });
+BOTRYS_KERNEL inline void nearest_code(const CodeTile& tile, const int32_t* tags,
+                                       int32_t surface_word, float error, int32_t* out) {
+  Ints bests[4];
+  Ints seconds[4];
+  Ints winners[4];
+  const auto begin = [&](size_t /*row*/, auto width) {
+    unrolled<width>([&](size_t v) {
+      bests[v] = seconds[v] = INT32_MIN + 1;
+      winners[v] = -1;
+    });
+  };
+  const auto meet = [&](size_t query, size_t /*row*/, const Ints* scores, auto width) {
+    const Ints first_word(*tile.queries[query]);
+    const Ints tag(tags[query]);
+    unrolled<width>([&](size_t v) {
+      const Ints total = scores[v] + first_word;
+      winners[v] = xsimd::select(total > bests[v], tag, winners[v]);
+      seconds[v] = xsimd::max(seconds[v], xsimd::min(bests[v], total));
+      bests[v] = xsimd::max(bests[v], total);
+    });
+  };
+  const auto end = [&](size_t first, auto width) {
+    unrolled<width>([&](size_t v) {
+      const size_t row = first + v * word_lanes;
+      const Floats reach = code_distance(bests[v], 0, 0) + 2 * error;
+      const auto clear =
+          xsimd::batch_bool_cast<int32_t>(xsimd::to_float(-seconds[v] - 1) * 2 > reach * reach);
+      const Ints first_word =
+          load(tile.strips + row / code_strip_rows * code_strip_rows * tile.words +
+               row % code_strip_rows);
+      xsimd::select(clear & (first_word > surface_word), winners[v], Ints(-1))
+          .store_unaligned(out + row);
+    });
+  };
+  for_each_code_block(tile, meet, begin, end);
 }
 
-inline constexpr ScreenKernels screen_kernels{encode,   scores,       at_least,
-                                              best_two, lower_bounds, gains};
+BOTRYS_KERNEL inline void gains(const CodeTile& tile, const float* limits, const float* weights,
+                                double* gains, std::uint16_t* masks) {
+  Floats sums[16];
+  const size_t n_strips = tile.n_strips;
+  for (size_t query = 0; query < tile.n_queries; ++query) sums[query] = 0;
+  for_each_code_block(tile, [&](size_t query, size_t first, const Ints* scores, auto width) {
+    const Ints first_word(*tile.queries[query]);
+    Floats sum = sums[query];
+    unrolled<width / code_strip_vectors>([&](size_t strip) {
+      const uint64_t mask = joined_masks<code_strip_rows, word_lanes>([&](size_t lane) {
+        const size_t place = strip * code_strip_rows + lane;
+        const Floats gain = xsimd::max(Floats::load_unaligned(limits + first + place) +
+                                           xsimd::to_float(scores[place / word_lanes] + first_word),
+                                       Floats(0));
+        sum += weights != nullptr ? gain * Floats::load_unaligned(weights + first + place) : gain;
+        return gain > 0;
+      });
+      masks[query * n_strips + first / code_strip_rows + strip] = static_cast<std::uint16_t>(mask);
+    });
+    sums[query] = sum;
+  });
+  for (size_t query = 0; query < tile.n_queries; ++query)
+    gains[query] = xsimd::reduce_add(sums[query]);
+}
+
+inline constexpr ScreenKernels screen_kernels{encode,       scores,       at_least, best_two,
+                                              lower_bounds, nearest_code, gains};
 
 }  // namespace
 }  // namespace botrys::simd

@@ -69,11 +69,7 @@ void ClusterSums::add_lower_bounds(Rows places, const Range& targets, double* su
   const Screen screen(frame_);
   const size_t words = screen.words();
   Word* codes = room(scratch.query_codes, places.count * words);
-  for (size_t i = 0; i < places.count; ++i) {
-    const Word* code = screen.strip_row(codes_.data(), places[i]);
-    for (size_t word = 0; word < words; ++word)
-      codes[i * words + word] = code[word * code_strip_rows];
-  }
+  screen.copy_rows(codes_.data(), places, codes);
   constexpr size_t height = tile_size / widest_tile;
   double* tile = room(scratch.tile, tile_size);
   Word* scores = room(scratch.scores, tile_size);

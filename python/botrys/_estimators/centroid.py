@@ -149,6 +149,8 @@ class KMeans(CenterClusterer):
         centers, self.labels_, self.inertia_, self.n_iter_, n_clusters_found = best
         self._unrounded_centers = centers.reshape(-1, points.shape[1])
         self.cluster_centers_ = self._unrounded_centers.astype(points.dtype, copy=False)
+        rounded = self.cluster_centers_ is not self._unrounded_centers
+        self._rounded_bytes = bytearray(self.cluster_centers_.data if rounded else b"")
         return self._finish_fit(n_clusters_found)
 
     def predict(self, X: Table) -> Int32Array:
@@ -203,7 +205,7 @@ class KMeans(CenterClusterer):
         exact = self._unrounded_centers
         if public is exact or public.dtype != np.float32 or public.shape != exact.shape:
             return public
-        return exact if public.tobytes() == exact.astype(np.float32).tobytes() else public
+        return exact if self._rounded_bytes == public.data else public
 
     def _assign(
         self, X: Table, sample_weight: Weights, *, with_inertia: bool
