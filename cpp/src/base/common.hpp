@@ -40,6 +40,14 @@ void for_each_lane(Mask lanes, const Visit& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(lowest_lane(lanes));
 }
 
+/// Those of the lanes that pass a test, found without branching on it.
+template <class Test>
+Mask lanes_where(Mask lanes, const Test& test) {
+  Mask passed = 0;
+  for_each_lane(lanes, [&](size_t lane) { passed |= Mask{test(lane)} << lane; });
+  return passed;
+}
+
 /// A value that threads share within a loop. The end of the loop orders it with everything else.
 template <class T>
 class Shared {

@@ -51,7 +51,8 @@ void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
   size_t start = 0;
   for (; start < tasks && (start + 1 == tasks || workers() == 1 || Clock::now() < alone_until);
        ++start) {
-    poll(share(start));
+    // Reading the clock would show in a run of short loops.
+    if (tasks > 1 || lone_tasks_++ % 8 == 0) poll(share(start));
     work(start, 0);
   }
   if (start == tasks) return;

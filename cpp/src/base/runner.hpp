@@ -84,6 +84,7 @@ class Runner {
   std::string_view stage_ = "starting";
   /// What `advance` last reported in this stage, or negative.
   double done_ = -1;
+  size_t lone_tasks_ = 0;
   std::chrono::steady_clock::time_point next_poll_;
 };
 

@@ -117,7 +117,7 @@ OpticsOrder order_by_distances(const Distances& distances, const OpticsOptions& 
   distances.finish(cores.data(), cores.size());
   OpticsOrder order = empty_order(distances.size());
   for (size_t i = 0; i < rows.size(); ++i) order.core_distances[rows[i]] = cores[i];
-  order_densely(distances, std::move(block), options.max_eps, order, runner);
+  order_densely(distances, std::move(block), options.max_eps, /*reduced=*/false, order, runner);
   return order;
 }
 

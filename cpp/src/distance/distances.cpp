@@ -1,5 +1,7 @@
 #include "distance/distances.hpp"
 
+#include "distance/pairwise.hpp"
+
 namespace botrys {
 
 Distances::Distances(const Data& data, const Metric& metric, Runner& runner) {
@@ -8,6 +10,18 @@ Distances::Distances(const Data& data, const Metric& metric, Runner& runner) {
   } else {
     matrix_ = Matrix::training(data, runner);
   }
+}
+
+Distances Distances::tabulated(Runner& runner) const {
+  constexpr size_t most_rows = 1024;
+  constexpr size_t least_cost = 4;
+  const size_t n = size();
+  if (!points_ || n > most_rows || cost() < least_cost) return *this;
+  const auto table = std::make_shared<Buffer<double>>(n * n);
+  fill_matrix(*points_, *table, runner);
+  Distances result(Matrix::computed(table->data(), n));
+  result.table_ = table;
+  return result;
 }
 
 void Distances::load(Rows rows, Block& block) const {

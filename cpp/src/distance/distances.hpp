@@ -28,7 +28,13 @@ class Distances {
   [[nodiscard]] const Points* points() const { return points_ ? &*points_ : nullptr; }
   [[nodiscard]] const Matrix* matrix() const { return matrix_ ? &*matrix_ : nullptr; }
   /// Roughly, the cycles that a distance takes in a tile.
-  [[nodiscard]] size_t cost() const { return points_ ? 1 + points_->dims() / strip_rows : 2; }
+  [[nodiscard]] size_t cost() const {
+    return points_ ? 1 + points_->geometry().cost(points_->dims()) / strip_rows : matrix()->cost();
+  }
+
+  /// The same distances as a matrix, if that is small and they are dear to compute, or else as they
+  /// are.
+  [[nodiscard]] Distances tabulated(Runner& runner) const;
 
   void load(Rows rows, Block& block) const;
   void load(Rows rows, Block& block, Runner& runner) const;
@@ -45,6 +51,7 @@ class Distances {
  private:
   std::optional<Points> points_;
   std::optional<Matrix> matrix_;
+  std::shared_ptr<Buffer<double>> table_;
 };
 
 }  // namespace botrys

@@ -20,6 +20,10 @@ class Geometry {
   /// The distance is a convex function of one point, so a mean of points is nearer than they are on
   /// average.
   [[nodiscard]] bool is_convex() const { return p_ >= 1; }
+  /// Roughly, the cycles that a strip of distances takes.
+  [[nodiscard]] size_t cost(size_t dims) const {
+    return norm_ == Norm::minkowski ? 32 + 8 * dims : dims;
+  }
   [[nodiscard]] double p() const { return p_; }
   [[nodiscard]] const simd::NormKernels& kernels() const { return *kernels_; }
 

@@ -129,24 +129,26 @@ Matrix Matrix::queries(const Data& data, Runner& runner) {
 
 void Matrix::gather(Index row, Rows columns, double* out) const {
   const size_t n = data_.columns;
-  const auto read = [&](const auto& entry) {
-    const auto run = [&](const auto& column_at) {
-      for (size_t i = 0; i < columns.count; ++i) {
-        const Index column = column_at(i);
-        out[i] = has_diagonal_ && column == row ? 0 : std::max<double>(0, entry(column));
-      }
-    };
-    if (columns.list != nullptr) return run([&](size_t i) { return columns.list[i]; });
-    run([&](size_t i) { return static_cast<Index>(columns.first + i); });
+  const size_t count = columns.count;
+  const auto own = static_cast<size_t>(row);
+  const auto read = [=](const auto& entry) {
+    if (const Index* list = columns.list) {
+      for (size_t i = 0; i < count; ++i) out[i] = entry(static_cast<size_t>(list[i]));
+    } else {
+      for (size_t i = 0; i < count; ++i) out[i] = entry(columns.first + i);
+    }
   };
   with_values(data_, [&](const auto* values) {
     if (data_.layout == Data::Layout::matrix) {
-      return read([&](Index column) { return values[row * n + column]; });
+      return read([=, start = values + own * n](size_t column) { return start[column]; });
     }
-    read([&](Index column) {
-      return values[condensed_origin(std::min(row, column), n) + std::max(row, column)];
+    read([=, origin = condensed_origin(own, n)](size_t column) {
+      if (column > own) return values[origin + column];
+      return column < own ? values[condensed_origin(column, n) + own] : 0;
     });
   });
+  simd::kernels().clean_row(out, count, columns.list,
+                            has_diagonal_ ? row - static_cast<Index>(columns.first) : none);
 }
 
 Rounding check_sparse(const Data& data, bool is_training) {

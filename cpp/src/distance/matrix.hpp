@@ -31,9 +31,15 @@ class Matrix {
   static Matrix training(const Data& data, Runner& runner);
   /// The distances from new rows to training rows.
   static Matrix queries(const Data& data, Runner& runner);
+  /// A square matrix that needs no check.
+  static Matrix computed(const double* values, size_t n) {
+    return {distance_matrix(values, n), true};
+  }
 
   [[nodiscard]] size_t size() const { return data_.rows; }
   [[nodiscard]] size_t columns() const { return data_.columns; }
+  /// Roughly, the cycles that an entry takes to gather. Half of a condensed row lies in columns.
+  [[nodiscard]] size_t cost() const { return data_.layout == Data::Layout::matrix ? 2 : 8; }
 
   /// Some of a row, with the rounding errors below zero and on the diagonal removed.
   void gather(Index row, Rows columns, double* out) const;

@@ -1,5 +1,6 @@
+#include "distance/pairwise.hpp"
+
 #include "base/check.hpp"
-#include "distance/points.hpp"
 
 namespace botrys {
 namespace {
@@ -11,26 +12,24 @@ struct Scratch {
   Buffer<double> tile;
 };
 
-/// Tasks are squares of this side: large enough to hide the packing of their rows.
-constexpr size_t side = 256;
+/// Tasks are squares of up to this side: large enough to hide the packing of their rows.
+constexpr size_t largest_side = 256;
 /// Rows of a task that are computed and written at once.
 constexpr size_t band = 32;
 
 template <class T>
-void fill_matrix(const Data& x_data, const Data& y_data, std::span<T> out, const Metric& metric,
-                 const Context& context) {
-  Runner runner(context);
-  const bool same = x_data.values == y_data.values && x_data.rows == y_data.rows &&
-                    x_data.columns == y_data.columns && x_data.is_float32 == y_data.is_float32;
-  const Points x = Points::checked(x_data, metric, runner);
-  const Points y = same ? x : Points::checked(y_data, metric, runner, "Y");
-  x.require_like(y);
+void fill(const Points& x, const Points& y, bool same, std::span<T> out, Runner& runner) {
   const size_t n = x.size();
   const size_t m = y.size();
-  require(out.size() == n * m, "out has room for ", out.size(), " distances, not ", n, " x ", m);
   // Copying a distance to its mirror image costs more than computing a short one again.
   constexpr size_t mirroring_dims = 12;
-  const bool mirror = same && x.dims() >= mirroring_dims;
+  const bool mirror = same && x.geometry().cost(x.dims()) >= mirroring_dims;
+
+  // A small matrix of long rows still has to be shared between threads.
+  size_t side = largest_side;
+  while (side > band && std::max(n, m) < 4 * side &&
+         side * std::min({side, n, m}) * x.dims() > 250'000)
+    side /= 2;
 
   runner.stage("distances");
   PerWorker<Scratch> scratches(runner);
@@ -65,16 +64,34 @@ void fill_matrix(const Data& x_data, const Data& y_data, std::span<T> out, const
   });
 }
 
+template <class T>
+void check_and_fill(const Data& x_data, const Data& y_data, std::span<T> out, const Metric& metric,
+                    const Context& context) {
+  Runner runner(context);
+  const bool same = x_data.values == y_data.values && x_data.rows == y_data.rows &&
+                    x_data.columns == y_data.columns && x_data.is_float32 == y_data.is_float32;
+  const Points x = Points::checked(x_data, metric, runner);
+  const Points y = same ? x : Points::checked(y_data, metric, runner, "Y");
+  x.require_like(y);
+  require(out.size() == x.size() * y.size(), "out has room for ", out.size(), " distances, not ",
+          x.size(), " x ", y.size());
+  fill(x, y, same, out, runner);
+}
+
 }  // namespace
+
+void fill_matrix(const Points& points, std::span<double> out, Runner& runner) {
+  fill(points, points, true, out, runner);
+}
 
 void pairwise_distances(Data x, Data y, std::span<double> out, const PairwiseOptions& options,
                         const Context& context) {
-  fill_matrix(x, y, out, options.metric, context);
+  check_and_fill(x, y, out, options.metric, context);
 }
 
 void pairwise_distances(Data x, Data y, std::span<float> out, const PairwiseOptions& options,
                         const Context& context) {
-  fill_matrix(x, y, out, options.metric, context);
+  check_and_fill(x, y, out, options.metric, context);
 }
 
 }  // namespace botrys

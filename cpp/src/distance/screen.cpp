@@ -28,22 +28,28 @@ Buffer<double> Screen::frame_for(const Points& points) {
   Buffer<double> frame(dims + 1);
   Buffer<double> origin(dims * strip_rows);
   Buffer<double> strips;
-  const size_t few = std::min(count, median_sample);
+  const size_t few = std::min({count, 7 + points.size() / 256, median_sample});
   points.pack(Rows(sample.data(), few), strips);
-  for (size_t j = 0; j < dims; ++j) {
-    std::array<double, median_sample> values{};
-    for (size_t i = 0; i < few; ++i) {
-      double value = botrys::strip_row(strips.data(), i, dims)[j * strip_rows];
-      for (size_t k = 0; k < i; ++k) {
-        const double held = values[k];
-        values[k] = std::min(held, value);
-        value = std::max(held, value);
+  // Every column is sorted at once, by insertion without branches.
+  Buffer<double> sorted(few * dims);
+  for (size_t i = 0; i < few; ++i) {
+    double* values = &sorted[i * dims];
+    const double* row = botrys::strip_row(strips.data(), i, dims);
+    for (size_t j = 0; j < dims; ++j) values[j] = row[j * strip_rows];
+    for (double* held = sorted.data(); held != values; held += dims) {
+      for (size_t j = 0; j < dims; ++j) {
+        const double a = held[j];
+        const double b = values[j];
+        held[j] = a < b ? a : b;
+        values[j] = a > b ? a : b;
       }
-      values[i] = value;
     }
-    const size_t trim = few / 4;
-    origin[j * strip_rows] = frame[j] =
-        std::accumulate(&values[trim], &values[trim] + (few - 2 * trim), 0.0) / (few - 2 * trim);
+  }
+  const size_t trim = (few + 1) / 4;
+  for (size_t j = 0; j < dims; ++j) {
+    double sum = 0;
+    for (size_t i = trim; i < few - trim; ++i) sum += sorted[i * dims + j];
+    origin[j * strip_rows] = frame[j] = sum / static_cast<double>(few - 2 * trim);
   }
 
   std::array<double, largest_sample> reach{};

@@ -26,9 +26,11 @@ class Boruvka {
         exits_(n_),
         exit_weights_(n_),
         known_(n_),
+        with_exits_(index.n_nodes()),
         lightest_(n_),
         winners_(n_),
         edges_(n_),
+        successors_(n_),
         finders_(runner) {
     std::fill(component_.data() + n_, component_.data() + component_.size(), none);
     runner.items(n_, [&](size_t point) {
@@ -37,6 +39,7 @@ class Boruvka {
       known_[point] = core(point) < infinity ? lists.reach[point] : infinity;
       edges_[point].a = none;
     });
+    for (const Index leaf : index.leaves()) with_exits_[leaf] = index.leaf(leaf).members;
     roots_.assign(component_.begin(), component_.begin() + static_cast<std::ptrdiff_t>(n_));
   }
 
@@ -77,6 +80,7 @@ class Boruvka {
     Boruvka* state = nullptr;
     Search* search = nullptr;
     size_t first = 0;
+    Mask with_exits = 0;
     /// The lanes that share each lane's component.
     Mask kin[64];
     /// The last answer of `targets`.
@@ -116,6 +120,7 @@ class Boruvka {
           offers.push_back({static_cast<Index>(point), other, weight});
         }
       });
+      if (state->exits_[point] != none) with_exits |= bit(query);
       Shared<double>& lightest = state->lightest_[state->component_[point]];
       lightest.lower(state->exit_weights_[point]);
       if (radius == search->radius[query]) return;
@@ -146,24 +151,48 @@ class Boruvka {
     }
   }
 
-  /// Replaces each exit that has come to lead into its own component by the list's best.
-  void consult_lists() {
-    runner_.items(n_, [&](size_t point) {
-      const Index component = component_[point];
-      if (exits_[point] == none) return;
-      if (component_[exits_[point]] == component) {
-        if (std::cmp_not_equal(exits_[point], point)) {
-          known_[point] = std::max(lists_.reach[point],
-                                   std::min(known_[point], just_below(exit_weights_[point])));
-        }
-        exits_[point] = none;
-        exit_weights_[point] = infinity;
-        for (const auto [distance, other] : lists_[point]) {
-          if (distance > exit_weights_[point]) break;
-          if (component_[other] != component) offer(point, other, weight(point, other, distance));
-        }
+  /// Calls work(first point, lanes that have an exit), which may change the lanes.
+  template <class Work>
+  void for_each_leaf_with_exits(const Work& work) {
+    runner_.ranges(index_.leaves().size(), grain_for(512), [&](const Range& range) {
+      for (const Index leaf : index_.leaves().subspan(range.begin, range.size())) {
+        if (with_exits_[leaf] != 0) work(index_.leaf(leaf).first, with_exits_[leaf]);
       }
-      lightest_[component].lower(exit_weights_[point]);
+    });
+  }
+
+  /// Replaces an exit that has come to lead into its own component by the list's best, if any.
+  void replace_exit(size_t point) {
+    if (std::cmp_not_equal(exits_[point], point)) {
+      known_[point] =
+          std::max(lists_.reach[point], std::min(known_[point], just_below(exit_weights_[point])));
+    }
+    exits_[point] = none;
+    exit_weights_[point] = infinity;
+    const View<Neighbor> list = lists_[point];
+    for (size_t start = 0; start < list.size() && list[start].distance <= exit_weights_[point];
+         start += 64) {
+      const Mask outside = lanes_where(first_bits(list.size() - start), [&](size_t i) {
+        return component_[list[start + i].point] != component_[point];
+      });
+      for (Mask rest = outside; rest != 0; rest &= rest - 1) {
+        const auto [distance, other] = list[start + lowest_lane(rest)];
+        if (distance > exit_weights_[point]) break;
+        offer(point, other, weight(point, other, distance));
+      }
+    }
+  }
+
+  void consult_lists() {
+    for_each_leaf_with_exits([&](size_t first, Mask& points) {
+      const Mask spent = lanes_where(points, [&](size_t lane) {
+        return component_[exits_[first + lane]] == component_[first + lane];
+      });
+      for_each_lane(spent, [&](size_t lane) { replace_exit(first + lane); });
+      points &= ~lanes_where(spent, [&](size_t lane) { return exits_[first + lane] == none; });
+      for_each_lane(points, [&](size_t lane) {
+        lightest_[component_[first + lane]].lower(exit_weights_[first + lane]);
+      });
     });
   }
 
@@ -178,10 +207,9 @@ class Boruvka {
         },
         [](Index left, Index right) { return left == right ? left : none; });
     for_each_leaf(index_, runner_, [&](Search& search, const Leaf& leaf, size_t worker) {
-      Mask needy = 0;
-      for_each_lane(leaf.members, [&](size_t lane) {
-        search.radius[lane] = widened(lightest_[component_[leaf.first + lane]].get());
-        needy |= Mask{known_[leaf.first + lane] < search.radius[lane]} << lane;
+      const auto radius_of = [&](Index component) { return widened(lightest_[component].get()); };
+      const Mask needy = lanes_where(leaf.members, [&](size_t lane) {
+        return known_[leaf.first + lane] < radius_of(component_[leaf.first + lane]);
       });
       if (needy == 0 || n_ties_.get() > most_ties_) return;
       Finder& finder = finders_[worker];
@@ -189,13 +217,12 @@ class Boruvka {
       finder.search = &search;
       finder.first = leaf.first;
       finder.cached_leaf = none;
+      finder.with_exits = 0;
       for (Mask rest = needy; rest != 0;) {
         const Mask kin =
             rest & simd::kernels().equal_lanes(&component_[leaf.first],
                                                component_[leaf.first + lowest_lane(rest)]);
-        // Another thread may have lowered the bound between two of the reads above.
-        double radius = infinity;
-        for_each_lane(kin, [&](size_t lane) { radius = std::min(radius, search.radius[lane]); });
+        const double radius = radius_of(component_[leaf.first + lowest_lane(rest)]);
         for_each_lane(kin, [&](size_t lane) {
           finder.kin[lane] = kin;
           search.radius[lane] = radius;
@@ -206,6 +233,7 @@ class Boruvka {
       search.active = needy;
       if (node_components_[leaf.id] == none) search.own_leaf(finder);
       search.other_leaves(finder);
+      with_exits_[leaf.id] |= finder.with_exits;
 
       for_each_lane(search.active, [&](size_t lane) {
         known_[leaf.first + lane] = std::max(known_[leaf.first + lane], search.radius[lane]);
@@ -221,11 +249,15 @@ class Boruvka {
 
   void merge() {
     const auto ends = [&](Index point) { return std::minmax<Index>({point, exits_[point]}); };
-    runner_.items(n_, [&](size_t point) {
-      const Index component = component_[point];
-      if (exits_[point] == none || exit_weights_[point] != lightest_[component].get()) return;
-      winners_[component].lower(static_cast<Index>(point),
-                                [&](Index a, Index b) { return b == none || ends(a) < ends(b); });
+    for_each_leaf_with_exits([&](size_t first, Mask points) {
+      const Mask lightest = lanes_where(points, [&](size_t lane) {
+        return exit_weights_[first + lane] == lightest_[component_[first + lane]].get();
+      });
+      for_each_lane(lightest, [&](size_t lane) {
+        winners_[component_[first + lane]].lower(
+            static_cast<Index>(first + lane),
+            [&](Index a, Index b) { return b == none || ends(a) < ends(b); });
+      });
     });
     runner_.items(roots_.size(), [&](size_t i) {
       const Index root = roots_[i];
@@ -238,7 +270,8 @@ class Boruvka {
       edges_[root] = {point, other, exit_weights_[point]};
       sets_.attach(root, target);
     });
-    runner_.items(n_, [&](size_t point) { component_[point] = sets_.find(component_[point]); });
+    runner_.items(roots_.size(), [&](size_t i) { successors_[roots_[i]] = sets_.find(roots_[i]); });
+    runner_.items(n_, [&](size_t point) { component_[point] = successors_[component_[point]]; });
 
     // A component with no exit has none later either, and no other can reach it.
     Buffer<Index> remaining = indices_where(roots_.size(), runner_, [&](size_t i) {
@@ -264,12 +297,15 @@ class Boruvka {
   Buffer<Index> exits_;
   Buffer<double> exit_weights_;
   Buffer<double> known_;
+  /// For each leaf: its points that have an exit, which in later rounds are few.
+  Buffer<Mask> with_exits_;
 
-  // For each component: the weight of its lightest exit, the point that has it, and the edge that
-  // joined it to another.
+  // For each component: the weight of its lightest exit, the point that has it, the edge that
+  // joined it to another, and the component that it is part of after the round.
   Buffer<Shared<double>> lightest_;
   Buffer<Shared<Index>> winners_;
   Buffer<Edge> edges_;
+  Buffer<Index> successors_;
 
   PerWorker<Finder> finders_;
   Shared<size_t> n_ties_;

@@ -11,63 +11,78 @@ OpticsOrder empty_order(size_t n) {
   return order;
 }
 
-void order_densely(const Distances& distances, Block waiting, double limit, OpticsOrder& order,
-                   Runner& runner) {
+void order_densely(const Distances& distances, Block waiting, double limit, bool reduced,
+                   OpticsOrder& order, Runner& runner) {
   constexpr double done = std::numeric_limits<double>::quiet_NaN();
   constexpr size_t run = 1024;
   const size_t n = waiting.size();
+  const size_t dims = distances.points() != nullptr ? distances.points()->dims() : 0;
   const size_t grain = grain_for(4 * distances.cost(), 32);
   const auto& kernels = simd::kernels();
-  Buffer<double> reach(n, infinity);
-  Buffer<double> sources(n, none);
+  // Spare lanes count as done, so that every strip is whole.
+  Buffer<double> reach(round_up(n, strip_rows), done);
+  std::fill_n(reach.begin(), n, infinity);
+  Buffer<double> sources(reach.size(), none);
   std::vector<size_t> nearest(ceil_div(n, grain));
-  Block source;
   size_t next = 0;
   size_t finished = 0;
   runner.stage("ordering");
   for (size_t step = 0; step < n; ++step) {
-    if (step % 16 == 0) runner.advance(1 - square(1 - static_cast<double>(step) / n));
+    if (step % 64 == 0) runner.advance(1 - square(1 - static_cast<double>(step) / n));
     const Index row = waiting.rows[next];
     order.ordering.push_back(row);
-    order.reachability[row] = std::exchange(reach[next], done);
+    order.reachability[row] = reach[next];
     order.predecessor[row] = static_cast<Index>(sources[next]);
 
     // Finished rows are dropped once they have cost about as much as dropping them does.
-    ++finished;
-    if (finished * finished > 16 * waiting.size()) {
-      Buffer<Index> rows;
+    if (finished * finished > (dims > 0 ? 32 : 4) * waiting.size()) {
+      Buffer<Index> rows(waiting.size());
+      const size_t current = next;
+      size_t kept = 0;
       for (size_t i = 0; i < waiting.size(); ++i) {
-        if (std::isnan(reach[i])) continue;
-        reach[rows.size()] = reach[i];
-        sources[rows.size()] = sources[i];
-        rows.push_back(waiting.rows[i]);
+        if (i == current) next = kept;
+        const double value = reach[i];
+        reach[kept] = value;
+        sources[kept] = sources[i];
+        rows[kept] = waiting.rows[i];
+        kept += std::isnan(value) ? 0 : 1;
       }
-      distances.load(Rows(rows), waiting, runner);
+      std::fill(reach.data() + kept, reach.data() + round_up(kept, strip_rows), done);
+      distances.load({rows.data(), kept}, waiting, runner);
       finished = 0;
     }
+    const Range source{next, next + 1};
+    reach[next] = done;
+    ++finished;
 
     const double core = order.core_distances[row];
     if (core == infinity) {
       next = kernels.argmin(reach.data(), waiting.size());
       continue;
     }
-    distances.load({&row, 1}, source);
     const auto better = [&](size_t held, size_t found) {
       return found < n && (held == n || reach[found] < reach[held]) ? found : held;
     };
-    runner.ranges(waiting.size(), grain, [&](const Range& range) {
+    const auto relax = [&](const Range& range) {
       size_t best = n;
       for (size_t first = range.begin; first < range.end; first += run) {
         const Range some{first, std::min(range.end, first + run)};
+        const size_t lanes = round_up(some.size(), strip_rows);
         alignas(64) double values[run];
-        distances.tile(source, source.all(), waiting, some, values, 0);
-        distances.finish(values, some.size());
+        distances.tile(waiting, source, waiting, some, values, 0);
+        if (!reduced) distances.finish(values, lanes);
         const size_t found =
-            kernels.relax(values, some.size(), core, limit, row, &reach[first], &sources[first]);
-        if (found < some.size()) best = better(best, first + found);
+            kernels.relax(values, lanes, core, limit, row, &reach[first], &sources[first]);
+        if (found < lanes) best = better(best, first + found);
       }
-      nearest[range.task] = best;
-    });
+      return best;
+    };
+    if (waiting.size() <= grain) {
+      next = relax(waiting.all());
+      continue;
+    }
+    runner.ranges(waiting.size(), grain,
+                  [&](const Range& range) { nearest[range.task] = relax(range); });
     next = std::accumulate(nearest.data(), nearest.data() + ceil_div(waiting.size(), grain), n,
                            better);
   }

@@ -14,8 +14,9 @@ namespace botrys {
 OpticsOrder empty_order(size_t n);
 
 /// Orders the block's rows, which ascend, in O(n^2) distances. Reads order.core_distances.
-void order_densely(const Distances& distances, Block waiting, double limit, OpticsOrder& order,
-                   Runner& runner);
+/// With `reduced`, all distances are reduced ones.
+void order_densely(const Distances& distances, Block waiting, double limit, bool reduced,
+                   OpticsOrder& order, Runner& runner);
 
 /// Orders rows along a graph's arcs. Equal rows share a node; a row with none is left out. Reads
 /// order.core_distances.

@@ -31,6 +31,7 @@ void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
   const bool few = n_moves < grain_for(30 + 2 * dims_);
   const size_t shares = few ? 1 : std::min(k_, ceil_div(runner.workers(), n_parts_));
   const size_t tasks = n_parts_ * shares;
+  const size_t lead = 1 + 1024 / (32 + dims_);
   runner.ranges(tasks, few ? tasks : 1, [&](const Range& range) {
     with_values(points_, [&](const auto* values) {
       const auto add_row = kernels_for(values).add_row;
@@ -38,18 +39,20 @@ void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
         const size_t part = task / shares;
         const size_t first = task % shares * k_ / shares;
         std::vector<std::int64_t> gained((task % shares + 1) * k_ / shares - first);
-        const auto add = [&](Label cluster, size_t row, int sign) {
+        const auto add = [&](Label cluster, size_t row, size_t later, int sign) {
           if (static_cast<size_t>(cluster) - first >= gained.size()) return;
           double* sums = &sums_[offset(part, cluster)];
-          add_row(values + row * dims_, dims_, 1, sign * weight_of(weights_, row), sums,
-                  sums + width_);
+          add_row(values + row * dims_, values + later * dims_, dims_, 1,
+                  sign * weight_of(weights_, row), sums, sums + width_);
           gained[cluster - first] += sign;
         };
         for (size_t list = part * lists.size() / n_parts_;
              list < (part + 1) * lists.size() / n_parts_; ++list) {
-          for (const Move& move : lists[list]) {
-            add(move.from, move.row, -1);
-            add(move.to, move.row, 1);
+          const View<Move> moves = lists[list];
+          for (size_t i = 0; i < moves.size(); ++i) {
+            const Index later = moves[std::min(i + lead, moves.size() - 1)].row;
+            add(moves[i].from, moves[i].row, later, -1);
+            add(moves[i].to, moves[i].row, later, 1);
           }
         }
         for (size_t i = 0; i < gained.size(); ++i) {
@@ -68,7 +71,8 @@ void CenterSums::apply(View<Buffer<Move>> lists, Runner& runner) {
 void CenterSums::adjust(Label cluster, Index row, double weight) {
   double* sums = &sums_[offset(0, cluster)];
   with_values(points_, [&](const auto* values) {
-    kernels_for(values).add_row(values + row * dims_, dims_, 1, weight, sums, sums + width_);
+    kernels_for(values).add_row(values + row * dims_, values, dims_, 1, weight, sums,
+                                sums + width_);
   });
 }
 
@@ -96,7 +100,7 @@ void CenterSums::means(const std::vector<bool>& wanted, double* centers, Runner&
       std::copy_n(&sums_[offset(0, cluster)], 2 * width, total.data());
       for (size_t part = 1; part < n_parts_; ++part) {
         const double* sums = &sums_[offset(part, cluster)];
-        kernels_for(sums).add_row(sums, dims_, sums[dims_], 1, total.data(), errors);
+        kernels_for(sums).add_row(sums, sums, dims_, sums[dims_], 1, total.data(), errors);
         for (size_t j = 0; j < width; ++j) errors[j] += sums[width + j];
       }
       simd::kernels().quotients(total.data(), errors, dims_, total[dims_] + errors[dims_],

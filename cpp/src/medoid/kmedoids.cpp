@@ -76,7 +76,8 @@ KMedoidsResult kmedoids(Data data, const KMedoidsOptions& options, const Context
   if (!options.initial_medoids.empty()) check_start(options, data.rows);
   Runner runner(context);
   const Distances distances(data, options.metric, runner);
-  Medoids medoids(distances, options.weights, runner);
+  const Distances repeated = distances.tabulated(runner);
+  Medoids medoids(repeated, options.weights, runner);
   start(medoids, options, runner);
 
   KMedoidsResult result;

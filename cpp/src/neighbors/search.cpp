@@ -54,6 +54,13 @@ void Search::bind(const NeighborIndex& index, const Points& queries, Rows rows,
   }
 }
 
+double Search::reach_on_an_axis() const {
+  double widest = 0;
+  for_each_lane(active, [&](size_t lane) { widest = std::max(widest, radius[lane]); });
+  // The margins cover rounding, and squares that underflow.
+  return (points_->geometry().is_euclidean() ? std::sqrt(widest) + 1e-150 : widest) * (1 + 1e-11);
+}
+
 const double* Search::own_distances() {
   const double* queries[64];
   size_t count = 0;

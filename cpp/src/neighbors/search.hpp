@@ -40,10 +40,17 @@ class Search {
   /// Every leaf but the own one, nearer branches first.
   template <class Visit>
   void other_leaves(Visit& visitor) {
+    const double reach = reach_on_an_axis();
+    const double* own = box(own_.id);
     for (Index id = own_.id; id != 0 && active != 0;) {
       const Index parent = index_->node(id).parent;
-      const Index left = index_->node(parent).child;
-      descend(id == left ? left + 1 : left, visitor);
+      const Node fork = index_->node(parent);
+      const Index sibling = fork.child + (id == fork.child ? 1 : 0);
+      // Most branches are ruled out by the one axis that parts them from the own leaf.
+      const double* other = box(sibling);
+      const double gap = std::max(other[fork.axis] - own[n_axes_ + fork.axis],
+                                  own[fork.axis] - other[n_axes_ + fork.axis]);
+      if (gap <= reach) descend(sibling, visitor);
       id = parent;
     }
   }
@@ -119,6 +126,9 @@ class Search {
     });
     return left;
   }
+
+  /// No active query has a neighbour that differs from it by more than this in a coordinate.
+  [[nodiscard]] double reach_on_an_axis() const;
 
   void bind(const NeighborIndex& index, const Points& queries, Rows rows, const double* strips);
   /// Lists the queries, and for each the lanes of the leaf that may be within its radius.

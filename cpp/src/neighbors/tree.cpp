@@ -13,18 +13,21 @@ Buffer<Index> widest_axes(const Points& points, Rows rows) {
   std::iota(axes.begin(), axes.end(), 0);
   if (dims <= most_axes) return axes;
 
-  constexpr size_t sample_size = 128;
-  Buffer<Index> sample(std::min(rows.count, sample_size));
+  Buffer<Index> sample(std::min({rows.count, 16 + rows.count / 16, size_t{128}}));
   for (size_t i = 0; i < sample.size(); ++i) sample[i] = rows[i * rows.count / sample.size()];
   Buffer<double> strips;
   points.pack(Rows(sample), strips);
   std::vector<double> spread(dims);
-  for (size_t i = 1; i < sample.size(); ++i) {
-    const double* a = strip_row(strips.data(), i - 1, dims);
-    const double* b = strip_row(strips.data(), i, dims);
-    for (size_t j = 0; j < dims; ++j) spread[j] += std::abs(a[j * strip_rows] - b[j * strip_rows]);
+  for (size_t first = 0; first < sample.size(); first += strip_rows) {
+    for (size_t j = 0; j < dims; ++j) {
+      const double* lanes = &strips[first * dims + j * strip_rows];
+      double sum = 0;
+      for (size_t i = 1; i < strip_rows; ++i) sum += std::abs(lanes[i] - lanes[i - 1]);
+      spread[j] += sum;
+    }
   }
-  std::ranges::stable_sort(axes, std::greater(), [&](Index j) { return spread[j]; });
+  std::ranges::partial_sort(axes, axes.begin() + most_axes, {},
+                            [&](Index j) { return std::pair(-spread[j], j); });
   axes.resize(most_axes);
   std::ranges::sort(axes);
   return axes;

@@ -8,19 +8,40 @@
 namespace botrys::simd {
 namespace {
 
-inline void prefetch([[maybe_unused]] const void* address) {
+/// The address need not be valid.
+inline void prefetch([[maybe_unused]] uintptr_t address) {
 #ifdef __GNUC__
-  __builtin_prefetch(address);
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
 #endif
 }
+
+inline uintptr_t address_of(const void* value) { return reinterpret_cast<uintptr_t>(value); }
+
+/// Some listed rows, or without a list the first `count`. Places past the last repeat it.
+template <class T>
+struct RowReader {
+  const T* values;
+  size_t columns;
+  const int32_t* rows;
+  size_t count;
+  /// So many rows ahead, about 4 kB, keep memory busy.
+  size_t lead = lesser(strip_rows + 4096 / (columns * sizeof(T)), rows != nullptr ? 48 : 1024);
+
+  const T* operator[](size_t i) const {
+    i = lesser(i, count - 1);
+    return values + (rows != nullptr ? static_cast<size_t>(rows[i]) : i) * columns;
+  }
+  /// The row to fetch while reading row i. A run is likely to go on in the next call.
+  [[nodiscard]] uintptr_t ahead(size_t i) const {
+    if (rows != nullptr) return address_of((*this)[i + lead]);
+    return address_of(values) + (i + lead) * columns * sizeof(T);
+  }
+};
 
 template <class T>
 BOTRYS_KERNEL void pack(const T* values, size_t columns, const int32_t* rows, size_t count,
                         size_t dims, double* strips) {
-  const auto row_at = [&](size_t i) {
-    i = lesser(i, count - 1);
-    return values + (rows != nullptr ? static_cast<size_t>(rows[i]) : i) * columns;
-  };
+  const RowReader<T> reader{values, columns, rows, count};
   const size_t padded = (count + strip_rows - 1) / strip_rows * strip_rows;
   size_t first = 0;
   // With a constant number of columns, the compiler moves a run of short rows with shuffles.
@@ -39,7 +60,12 @@ BOTRYS_KERNEL void pack(const T* values, size_t columns, const int32_t* rows, si
   for (; first < padded; first += double_lanes) {
     double* out = strips + first / strip_rows * strip_rows * dims + first % strip_rows;
     const T* from[double_lanes];
-    unrolled<double_lanes>([&](size_t i) { from[i] = row_at(first + i); });
+    uintptr_t ahead[double_lanes];
+    unrolled<double_lanes>([&](size_t i) {
+      from[i] = reader[first + i];
+      ahead[i] = reader.ahead(first + i);
+      prefetch(ahead[i] + (columns - 1) * sizeof(T));
+    });
     if (columns <= double_lanes / 2) {
       for (size_t j = 0; j < columns; ++j) {
         unrolled<double_lanes>([&](size_t i) { out[j * strip_rows + i] = from[i][j]; });
@@ -55,14 +81,12 @@ BOTRYS_KERNEL void pack(const T* values, size_t columns, const int32_t* rows, si
       });
       continue;
     }
-    const T* ahead[double_lanes];
-    unrolled<double_lanes>([&](size_t i) { ahead[i] = row_at(first + strip_rows + i); });
     for (size_t start = 0; start < columns; start += double_lanes) {
       // The last square overlaps the one before it.
       const size_t j = lesser(start, columns - double_lanes);
       Doubles square[double_lanes];
       unrolled<double_lanes>([&](size_t i) {
-        prefetch(ahead[i] + j);
+        prefetch(ahead[i] + j * sizeof(T));
         square[i] = load(from[i] + j);
       });
       transpose(square);
@@ -131,7 +155,7 @@ BOTRYS_KERNEL bool mirrors(const T* a, const T* b, size_t stride, size_t rows, s
       transpose(square);
       unrolled<double_lanes>([&](size_t r) {
         const T* at = a + (i + r) * stride + j;
-        if (i + 2 * double_lanes <= rows) prefetch(at + double_lanes * stride);
+        if (i + 2 * double_lanes <= rows) prefetch(address_of(at + double_lanes * stride));
         const Doubles x = load(at);
         same = same & (xsimd::abs(x - square[r]) <= relative * x + absolute);
       });
@@ -166,12 +190,14 @@ inline void add_exactly(Doubles term, double* leading, double* errors) {
 }
 
 template <class T>
-BOTRYS_KERNEL void add_row(const T* row, size_t n, double last, double weight, double* leading,
-                           double* errors) {
+BOTRYS_KERNEL void add_row(const T* row, const T* later, size_t n, double last, double weight,
+                           double* leading, double* errors) {
   size_t j = 0;
   for (; j + double_lanes <= n; j += double_lanes) {
+    prefetch(address_of(later + j));
     add_exactly(load(row + j) * weight, leading + j, errors + j);
   }
+  prefetch(address_of(later + n - 1));
   const auto is_last = lane_numbers<Doubles>() == static_cast<int32_t>(n - j);
   add_exactly(xsimd::select(is_last, Doubles(last), load_first(row + j, n - j)) * weight,
               leading + j, errors + j);
@@ -191,18 +217,16 @@ Doubles add_halves(Doubles* parts) {
 template <class T>
 BOTRYS_KERNEL void squares(const T* values, size_t columns, const int32_t* rows, size_t count,
                            const double* targets, const int32_t* target_rows, double* out) {
-  const auto row_at = [&](size_t i) {
-    i = lesser(i, count - 1);
-    return values + (rows != nullptr ? static_cast<size_t>(rows[i]) : i) * columns;
-  };
+  const RowReader<T> reader{values, columns, rows, count};
   const auto run = [&](const auto& target_at) {
     for (size_t first = 0; first < count; first += double_lanes) {
       Doubles totals[double_lanes];
       // Rows go two at a time, so that they are read in long runs.
       unrolled<double_lanes / 2>([&](size_t pair) {
         const size_t i = first + 2 * pair;
-        const T* from[] = {row_at(i), row_at(i + 1)};
-        const T* ahead[] = {row_at(i + strip_rows), row_at(i + 1 + strip_rows)};
+        const T* from[] = {reader[i], reader[i + 1]};
+        const uintptr_t ahead[] = {reader.ahead(i), reader.ahead(i + 1)};
+        unrolled<2>([&](size_t r) { prefetch(ahead[r] + (columns - 1) * sizeof(T)); });
         const double* to[] = {target_at(i), target_at(i + 1)};
         Doubles sums[2][strip_vectors];
         unrolled<2 * strip_vectors>([&](size_t s) { sums[s % 2][s / 2] = 0; });
@@ -210,7 +234,7 @@ BOTRYS_KERNEL void squares(const T* values, size_t columns, const int32_t* rows,
         size_t j = 0;
         for (; j + strip_rows <= columns; j += strip_rows) {
           unrolled<2>([&](size_t r) {
-            prefetch(ahead[r] + j);
+            prefetch(ahead[r] + j * sizeof(T));
             unrolled<strip_vectors>([&](size_t v) {
               add(r, v, load(from[r] + j + v * double_lanes) - load(to[r] + j + v * double_lanes));
             });

@@ -22,6 +22,7 @@ constinit const Kernels BOTRYS_KERNELS{
     .try_seeds = try_seeds,
     .column_ranks = column_ranks,
     .argmin = argmin,
+    .clean_row = clean_row,
     .raise = raise,
     .relax = relax,
     .lanes_at_most = lanes_at_most,

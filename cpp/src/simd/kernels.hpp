@@ -69,9 +69,9 @@ struct InputKernels {
   /// Lists the i with values[i] < limits[i], and returns their number.
   size_t (*list_below)(const T* values, const double* limits, size_t n, int32_t* list);
   /// Adds weight * (row, last) to sums that are held as leading parts and rounding errors, in whole
-  /// strips.
-  void (*add_row)(const T* row, size_t n, double last, double weight, double* leading,
-                  double* errors);
+  /// strips. Fetches the `later` row meanwhile.
+  void (*add_row)(const T* row, const T* later, size_t n, double last, double weight,
+                  double* leading, double* errors);
   /// Squared distances from rows, chosen as for `pack`, to the listed rows of `targets`, or without
   /// a list to the first. Coordinates are summed in 8 interleaved parts.
   void (*squares)(const T* values, size_t columns, const int32_t* rows, size_t count,
@@ -170,6 +170,8 @@ struct Kernels {
   void (*column_ranks)(const double* tile, size_t rows, size_t n_strips, size_t rank, double* out);
   /// The first of the least values.
   size_t (*argmin)(const double* values, size_t n);
+  /// Zeroes negative values, and those whose number is `own`. Without a list, values count from 0.
+  void (*clean_row)(double* values, size_t n, const int32_t* numbers, int32_t own);
   /// into = max(into, from).
   void (*raise)(double* into, const double* from, size_t n);
   /// Where max(distance, core) is at most `limit` and less than `reach`, stores it and `source`.

@@ -109,6 +109,16 @@ size_t first_least(const double* values, size_t n, const Vector& vector, const S
       start = i;
     }
   }
+  Doubles low(endless);
+  const size_t rest = i;
+  for (; i + double_lanes <= n; i += double_lanes) {
+    const Doubles value = vector(i);
+    low = xsimd::select(value < low, value, low);
+  }
+  if (xsimd::any(low < least)) {
+    least = xsimd::reduce_min(low);
+    start = rest;
+  }
   for (; i < n; ++i) {
     const double value = scalar(i);
     if (value < least) {
@@ -116,8 +126,9 @@ size_t first_least(const double* values, size_t n, const Vector& vector, const S
       start = i;
     }
   }
-  while (start + double_lanes <= n && xsimd::none(load(values + start) == least)) {
-    start += double_lanes;
+  for (; start + double_lanes <= n; start += double_lanes) {
+    const uint64_t lanes = (load(values + start) == least).mask();
+    if (lanes != 0) return start + static_cast<size_t>(byte_lists.bits[lanes][0]);
   }
   while (start < n && values[start] != least) ++start;
   return start;
@@ -148,6 +159,25 @@ BOTRYS_KERNEL inline size_t relax(const double* distances, size_t n, double core
     return reach[i];
   };
   return first_least(reach, n, vector, scalar);
+}
+
+BOTRYS_KERNEL inline void clean_row(double* values, size_t n, const int32_t* numbers, int32_t own) {
+  size_t i = 0;
+  for (; i + double_lanes <= n; i += double_lanes) {
+    const Doubles value = load(values + i);
+    xsimd::select(value > 0, value, Doubles(0)).store_unaligned(values + i);
+  }
+  for (; i < n; ++i) values[i] = values[i] > 0 ? values[i] : 0;
+  if (numbers == nullptr) {
+    if (static_cast<size_t>(own) < n) values[own] = 0;
+    return;
+  }
+  for (size_t first = 0; first < n; first += word_lanes) {
+    if (first + word_lanes <= n && xsimd::none(load(numbers + first) == own)) continue;
+    for (i = first; i < lesser(n, first + word_lanes); ++i) {
+      if (numbers[i] == own) values[i] = 0;
+    }
+  }
 }
 
 BOTRYS_KERNEL inline void raise(double* into, const double* from, size_t n) {

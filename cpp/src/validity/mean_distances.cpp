@@ -221,12 +221,18 @@ MeanDistances mean_distances(const Distances& distances, const Partition& partit
   MeanDistances result{Buffer<double>(partition.n_rows(), 0),
                        Buffer<double>(partition.n_rows(), infinity)};
   runner.stage("mean distances");
-  if (const Points* points = distances.points(); points == nullptr) {
-    from_matrix(*distances.matrix(), partition, result, runner);
-  } else if (points->geometry().is_quadratic()) {
+  if (const Points* points = distances.points();
+      points != nullptr && points->geometry().is_quadratic()) {
     from_moments(*points, partition, result, runner);
+    return result;
+  }
+  // Clusters of a few rows leave most lanes of a tile empty.
+  const bool small_clusters = partition.n_rows() < 16 * partition.n_clusters();
+  const Distances source = small_clusters ? distances.tabulated(runner) : distances;
+  if (const Matrix* matrix = source.matrix()) {
+    from_matrix(*matrix, partition, result, runner);
   } else {
-    from_pairs(*points, partition, result, runner);
+    from_pairs(*source.points(), partition, result, runner);
   }
   return result;
 }
