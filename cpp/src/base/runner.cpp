@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds poll_interval{50};
 /// On a busy machine a loop can wait a whole time slice for a thread to get a core. After a wait
 /// this long, the calling thread works alone for a while.
 constexpr std::chrono::milliseconds stall{1};
-thread_local Clock::time_point alone_until;
+constinit thread_local Clock::time_point alone_until;  // NOLINT(bugprone-throwing-static-*)
 
 /// More threads than this could only exhaust the system.
 constexpr int most_threads = 1024;

@@ -169,7 +169,7 @@ BOTRYS_KERNEL inline void clean_row(double* values, size_t n, const int32_t* num
   }
   for (; i < n; ++i) values[i] = values[i] > 0 ? values[i] : 0;
   if (numbers == nullptr) {
-    if (static_cast<size_t>(own) < n) values[own] = 0;
+    if (const auto place = static_cast<size_t>(own); place < n) values[place] = 0;
     return;
   }
   for (size_t first = 0; first < n; first += word_lanes) {
