@@ -16,18 +16,28 @@ add_library(botrys
   src/distance/points.cpp
   src/distance/row_scan.cpp
   src/distance/screen.cpp
+  src/distance/sums.cpp
   src/neighbors/assignment.cpp
   src/neighbors/centers.cpp
   src/neighbors/index.cpp
+  src/neighbors/moving.cpp
   src/neighbors/nearest.cpp
   src/neighbors/search.cpp
   src/neighbors/sweep.cpp
   src/neighbors/tree.cpp
   src/graph/boruvka.cpp
+  src/graph/cores.cpp
   src/graph/expansion.cpp
   src/graph/graph.cpp
   src/graph/ordering.cpp
+  src/dendrogram/cophenetic.cpp
+  src/dendrogram/cut.cpp
   src/dendrogram/dendrogram.cpp
+  src/dendrogram/export.cpp
+  src/dendrogram/layout.cpp
+  src/dendrogram/leaf_ordering.cpp
+  src/prediction/given.cpp
+  src/prediction/nearest.cpp
   src/iteration/center_sums.cpp
   src/centroid/assigner.cpp
   src/centroid/coded.cpp
@@ -45,12 +55,27 @@ add_library(botrys
   src/density/indexed.cpp
   src/density/optics.cpp
   src/density/optics_order.cpp
-  src/density/predict.cpp
-  src/hierarchy/complete.cpp
+  src/density/radius.cpp
+  src/hdbscan/condense.cpp
+  src/hdbscan/hdbscan.cpp
+  src/hdbscan/membership.cpp
+  src/hdbscan/reachability.cpp
+  src/hdbscan/selection.cpp
+  src/mean_shift/climb.cpp
+  src/mean_shift/mean_shift.cpp
+  src/hierarchy/agglomerate.cpp
+  src/hierarchy/agglomeration.cpp
+  src/hierarchy/connectivity.cpp
   src/hierarchy/contraction.cpp
+  src/hierarchy/cure.cpp
+  src/hierarchy/diana.cpp
+  src/hierarchy/indexed.cpp
   src/hierarchy/linkage.cpp
+  src/hierarchy/matrix.cpp
+  src/hierarchy/members.cpp
   src/hierarchy/pointer.cpp
   src/hierarchy/single.cpp
+  src/centers/centers.cpp
   src/validity/centroids.cpp
   src/validity/cluster_sums.cpp
   src/validity/mean_distances.cpp

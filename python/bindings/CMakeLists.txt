@@ -4,11 +4,15 @@ find_package(pybind11 3.0 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS OPT_SIZE
   call.cpp
   centroid.cpp
+  dendrogram.cpp
   density.cpp
   distance.cpp
+  hdbscan.cpp
   hierarchy.cpp
+  mean_shift.cpp
   medoid.cpp
   module.cpp
+  predictor.cpp
   validity.cpp)
 target_link_libraries(_core PRIVATE botrys::botrys)
 target_compile_definitions(_core PRIVATE

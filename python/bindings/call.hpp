@@ -113,10 +113,14 @@ py::array to_array(std::vector<T, Allocator>&& values) {
 void define(py::module_& module, const char* name, py::object (*function)(Call&));
 
 void bind_centroid(py::module_& module);
+void bind_dendrogram(py::module_& module);
 void bind_density(py::module_& module);
 void bind_distance(py::module_& module);
+void bind_hdbscan(py::module_& module);
 void bind_hierarchy(py::module_& module);
+void bind_mean_shift(py::module_& module);
 void bind_medoid(py::module_& module);
+void bind_predictor(py::module_& module);
 void bind_validity(py::module_& module);
 
 }  // namespace botrys::python

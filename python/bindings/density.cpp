@@ -1,38 +1,12 @@
 #include <botrys/density.hpp>
-#include <type_traits>
 
-#include "call.hpp"
+#include "predictor.hpp"
 
 namespace botrys::python {
 namespace {
 
-py::dict to_dict(Predictor& predictor) {
-  py::dict arrays;
-  for_each_array([&](const char* name, auto& array) { arrays[name] = to_array(std::move(array)); },
-                 predictor);
-  return arrays;
-}
-
-PredictorView predictor_view(Call& call) {
-  const py::dict arrays = call["predictor"];
-  PredictorView predictor;
-  for_each_array(
-      [&](const char* name, auto& array) {
-        using Element = typename std::remove_reference_t<decltype(array)>::value_type;
-        array = call.borrow<Element>(arrays[name], name);
-      },
-      predictor);
-  return predictor;
-}
-
-template <auto predict>
-py::object call_density_predict(Call& call) {
-  const Data queries = call.data("X");
-  const DensityPredictOptions options{.training = call.points("training"),
-                                      .predictor = predictor_view(call),
-                                      .metric = call.metric()};
-  return to_array(
-      call.run([&](const Context& context) { return predict(queries, options, context); }));
+py::object tuple_of(DbscanResult result) {
+  return py::make_tuple(to_array(std::move(result.labels)), to_array(std::move(result.core_indices)), to_dict(result.predictor));
 }
 
 py::object call_dbscan(Call& call) {
@@ -41,10 +15,36 @@ py::object call_dbscan(Call& call) {
                               .min_samples = call.integer("min_samples"),
                               .metric = call.metric(),
                               .weights = call.weights()};
-  auto result = call.run([&](const Context& context) { return dbscan(data, options, context); });
-  return py::make_tuple(to_array(std::move(result.labels)),
-                        to_array(std::move(result.core_indices)), to_dict(result.predictor));
+  return tuple_of(call.run([&](const Context& context) { return dbscan(data, options, context); }));
 }
+
+py::object call_stdbscan(Call& call) {
+  const Data places = call.data("X");
+  const auto times = call.borrow<double>(call["times"], "times");
+  const StdbscanOptions options{.eps = call.real("eps"),
+                                .eps_time = call.real("eps_time"),
+                                .min_samples = call.integer("min_samples"),
+                                .metric = call.metric(),
+                                .weights = call.weights()};
+  return tuple_of(call.run([&](const Context& context) { return stdbscan(places, times, options, context); }));
+}
+
+py::object call_stdbscan_predict(Call& call) {
+  const Data places = call.data("X");
+  const auto times = call.borrow<double>(call["times"], "times");
+  const PredictOptions options = predict_options(call);
+  return to_array(call.run([&](const Context& context) { return stdbscan_predict(places, times, options, context); }));
+}
+
+template <auto find>
+auto with_k_distances(Call& call) {
+  const Data data = call.data("X");
+  const KDistanceOptions options{.min_samples = call.integer("min_samples"), .metric = call.metric(), .weights = call.weights()};
+  return call.run([&](const Context& context) { return find(data, options, context); });
+}
+
+py::object call_k_distances(Call& call) { return to_array(with_k_distances<k_distances>(call)); }
+py::object call_suggest_eps(Call& call) { return py::float_(with_k_distances<suggest_eps>(call)); }
 
 py::object call_optics(Call& call) {
   const Data data = call.data("X");
@@ -96,9 +96,12 @@ py::object call_cluster_optics_dbscan(Call& call) {
 
 void bind_density(py::module_& module) {
   define(module, "dbscan", call_dbscan);
-  define(module, "dbscan_predict", call_density_predict<dbscan_predict>);
+  define(module, "dbscan_predict", call_predict<dbscan_predict>);
+  define(module, "stdbscan", call_stdbscan);
+  define(module, "stdbscan_predict", call_stdbscan_predict);
+  define(module, "k_distances", call_k_distances);
+  define(module, "suggest_eps", call_suggest_eps);
   define(module, "optics", call_optics);
-  define(module, "optics_predict", call_density_predict<optics_predict>);
   define(module, "cluster_optics_xi", call_cluster_optics_xi);
   define(module, "cluster_optics_dbscan", call_cluster_optics_dbscan);
 }

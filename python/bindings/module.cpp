@@ -48,9 +48,13 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
   py::register_local_exception_translator(translate);
   define(module, "config", describe_config);
   bind_centroid(module);
+  bind_dendrogram(module);
   bind_density(module);
   bind_distance(module);
+  bind_hdbscan(module);
   bind_hierarchy(module);
+  bind_mean_shift(module);
   bind_medoid(module);
+  bind_predictor(module);
   bind_validity(module);
 }

@@ -6,7 +6,11 @@
 #include <botrys/data.hpp>
 #include <botrys/density.hpp>
 #include <botrys/distance.hpp>
+#include <botrys/centers.hpp>
+#include <botrys/dendrogram.hpp>
+#include <botrys/hdbscan.hpp>
 #include <botrys/hierarchy.hpp>
+#include <botrys/mean_shift.hpp>
 #include <botrys/medoid.hpp>
 #include <botrys/predictor.hpp>
 #include <botrys/validity.hpp>

@@ -1,4 +1,4 @@
-// DBSCAN and OPTICS.
+// DBSCAN, OPTICS and their variants, and the choice of a radius.
 #pragma once
 
 #include <botrys/distance.hpp>
@@ -31,18 +31,42 @@ struct DbscanResult {
 BOTRYS_API DbscanResult dbscan(Data data, const DbscanOptions& options = {},
                                const Context& context = {});
 
-struct DensityPredictOptions {
-  /// The points that were fitted; unused if the fit was on distances.
-  Data training = {};
-  PredictorView predictor = {};
-  /// The metric of the fit.
-  Metric metric = {};
-};
-
 /// The lowest-numbered cluster with a core row within eps of each query, or noise. After a fit on
 /// distances, the queries are distances to the training rows.
-BOTRYS_API std::vector<Label> dbscan_predict(Data queries, const DensityPredictOptions& options,
+BOTRYS_API std::vector<Label> dbscan_predict(Data queries, const PredictOptions& options,
                                              const Context& context = {});
+
+struct StdbscanOptions {
+  /// Rows are neighbours if they are within both radii.
+  double eps = 0.5;
+  double eps_time = 1;
+  int min_samples = 5;
+  Metric metric = {};
+  Weights weights = {};
+};
+
+/// ST-DBSCAN (Birant and Kut, 2007): DBSCAN on places that each have a time, at DBSCAN's cost. The
+/// paper's further test of a row against its cluster's mean, which depends on row order, is left out.
+BOTRYS_API DbscanResult stdbscan(Data places, std::span<const double> times, const StdbscanOptions& options = {},
+                                 const Context& context = {});
+
+/// As dbscan_predict, for queries with times.
+BOTRYS_API std::vector<Label> stdbscan_predict(Data places, std::span<const double> times, const PredictOptions& options,
+                                               const Context& context = {});
+
+struct KDistanceOptions {
+  int min_samples = 5;
+  Metric metric = {};
+  Weights weights = {};
+};
+
+/// For each row, the least eps at which DBSCAN makes it core: the distance to its min_samples-th
+/// nearest row, itself included. It is infinite if there are too few rows, or the row's weight is 0.
+BOTRYS_API std::vector<double> k_distances(Data data, const KDistanceOptions& options = {}, const Context& context = {});
+
+/// A radius for DBSCAN: the knee of the sorted k_distances, where the rows of clusters give way to
+/// noise (Ester et al., 1996).
+BOTRYS_API double suggest_eps(Data data, const KDistanceOptions& options = {}, const Context& context = {});
 
 /// The cluster order. The other arrays are indexed by row.
 template <template <class> class Array>
@@ -56,8 +80,6 @@ struct OpticsOrderArrays {
   Array<Index> predecessor;
 };
 
-template <class T>
-using Vector = std::vector<T>;
 using OpticsOrder = OpticsOrderArrays<Vector>;
 using OpticsOrderView = OpticsOrderArrays<View>;
 
@@ -113,6 +135,8 @@ struct OpticsResult {
   std::vector<Label> labels;
   /// As in XiResult; empty under the dbscan extraction.
   std::vector<Index> hierarchy;
+  /// For nearest_predict. A row's radius is eps under the dbscan extraction, and under xi its core
+  /// distance, at most max_eps.
   Predictor predictor;
 };
 
@@ -121,10 +145,11 @@ struct OpticsResult {
 BOTRYS_API OpticsResult optics(Data data, const OpticsOptions& options = {},
                                const Context& context = {});
 
-/// The label of the nearest training row (the lowest, on a tie) if the query is within that row's
-/// radius, or else noise. The radius is eps under the dbscan extraction, and under xi the row's
-/// core distance, at most max_eps.
-BOTRYS_API std::vector<Label> optics_predict(Data queries, const DensityPredictOptions& options,
-                                             const Context& context = {});
+/// DeLi-Clu (Achtert et al., 2006) is defined as OPTICS' ordering with no radius, which `optics`
+/// finds from closest pairs too. So this is `optics` with max_eps ignored.
+inline OpticsResult deliclu(Data data, OpticsOptions options = {}, const Context& context = {}) {
+  options.max_eps = std::numeric_limits<double>::infinity();
+  return optics(data, options, context);
+}
 
 }  // namespace botrys

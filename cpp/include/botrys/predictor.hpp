@@ -1,8 +1,7 @@
-// What a fitted density method keeps in order to place new points.
+// What a fit keeps in order to place new points.
 #pragma once
 
-#include <botrys/data.hpp>
-#include <botrys/export.hpp>
+#include <botrys/distance.hpp>
 #include <new>
 #include <utility>
 #include <vector>
@@ -41,6 +40,9 @@ template <class T>
 using Buffer = std::vector<T, detail::UnsetAllocator<T>>;
 
 template <class T>
+using Vector = std::vector<T>;
+
+template <class T>
 using View = std::span<const T>;
 
 /// A search index and its labels, as flat arrays that can be stored and used again without
@@ -48,7 +50,7 @@ using View = std::span<const T>;
 template <template <class> class Array>
 struct PredictorArrays {
   Array<std::int32_t> axes, nodes, rows, codes, labels, node_labels;
-  Array<double> boxes, coordinates, frame, radii;
+  Array<double> boxes, coordinates, frame, radii, times, time_spans;
 };
 
 using Predictor = PredictorArrays<Buffer>;
@@ -67,6 +69,8 @@ BOTRYS_API void for_each_array(Visit&& visit, Predictors&... predictors) {
   visit("coordinates", predictors.coordinates...);
   visit("frame", predictors.frame...);
   visit("radii", predictors.radii...);
+  visit("times", predictors.times...);
+  visit("time_spans", predictors.time_spans...);
 }
 
 inline PredictorView view(const Predictor& predictor) {
@@ -75,5 +79,29 @@ inline PredictorView view(const Predictor& predictor) {
                  predictor);
   return result;
 }
+
+struct PredictOptions {
+  /// The points that were fitted; unused if the fit was on distances.
+  Data training = {};
+  PredictorView predictor = {};
+  /// The metric of the fit.
+  Metric metric = {};
+};
+
+struct NearestOptions {
+  Metric metric = {};
+  /// A row of weight 0 is never the nearest.
+  Weights weights = {};
+};
+
+/// A predictor that gives a new point the label of its nearest row, however far that is.
+BOTRYS_API Predictor nearest_predictor(Data data, std::span<const Label> labels,
+                                       const NearestOptions& options = {}, const Context& context = {});
+
+/// The label of the nearest training row (the lowest, on a tie) if the query is within that row's
+/// radius, or else noise. It takes the predictors of nearest_predictor, optics and hdbscan. After a
+/// fit on distances, the queries are distances to the training rows.
+BOTRYS_API std::vector<Label> nearest_predict(Data queries, const PredictOptions& options,
+                                              const Context& context = {});
 
 }  // namespace botrys

@@ -1,13 +1,11 @@
 #include "dendrogram/dendrogram.hpp"
 
 #include "base/memory.hpp"
-#include "base/sort.hpp"
 
 namespace botrys {
 
 Dendrogram dendrogram_of(Buffer<Edge> edges, Runner& runner) {
   runner.stage("merging");
-  sort_by_value(edges, runner, [](const Edge& edge) { return edge.weight; });
   const size_t n = edges.size() + 1;
   struct Set {
     /// A root has minus its size here.
@@ -48,18 +46,6 @@ Dendrogram dendrogram_of(Buffer<Edge> edges, Runner& runner) {
     }
   }
   return tree;
-}
-
-std::vector<double> linkage_matrix(const Dendrogram& tree) {
-  std::vector<double> matrix = filled<double>(4 * tree.merges.size());
-  double* row = matrix.data();
-  for (const Merge& merge : tree.merges) {
-    *row++ = static_cast<double>(merge.left);
-    *row++ = static_cast<double>(merge.right);
-    *row++ = merge.height;
-    *row++ = static_cast<double>(merge.size);
-  }
-  return matrix;
 }
 
 }  // namespace botrys

@@ -1,13 +1,13 @@
 // Making a Dendrogram.
 #pragma once
 
-#include <botrys/hierarchy.hpp>
+#include <botrys/dendrogram.hpp>
 
 #include "graph/graph.hpp"
 
 namespace botrys {
 
-/// Each of the n - 1 edges merges the clusters of its two rows. Equal heights keep their order.
+/// Each of the n - 1 edges in turn merges the clusters of its two rows.
 Dendrogram dendrogram_of(Buffer<Edge> edges, Runner& runner);
 
 }  // namespace botrys

@@ -2,20 +2,49 @@
 
 #include "base/sort.hpp"
 #include "density/indexed.hpp"
-#include "density/predict.hpp"
 #include "distance/distinct.hpp"
+#include "prediction/nearest.hpp"
 
 namespace botrys {
 namespace {
 
-DbscanResult on_distances(const Data& data, const DbscanOptions& options, Runner& runner) {
+/// Writes labels[row] for each of the rows: the lowest label of a core point in range. A predictor
+/// of points has its labels by position, and any other by row.
+void place_by_cores(const NeighborIndex& index, const PredictorView& predictor,
+                    const Points& queries, Rows rows, std::span<Label> labels, Runner& runner) {
+  require_fit(predictor.node_labels.size() == index.n_nodes());
+  const double radius = queries.geometry().reduced_limit(predictor.radii[0]);
+  for_each_packet(index, queries, rows, runner, [&](Search& search, Rows packet, size_t /*worker*/) {
+    std::ranges::fill(search.radius, radius);
+    LowestLabel lowest(predictor.labels, predictor.node_labels);
+    search.all_leaves(lowest);
+    for (size_t i = 0; i < packet.count; ++i) labels[packet[i]] = lowest[i];
+  });
+}
+
+/// The given neighbours that are near enough in time too.
+Neighborhood neighborhood_of(GivenDistances& given, const Timeline& timeline, View<double> training_times) {
+  if (timeline.empty()) return given.neighborhood();
+  return [=, in_space = given.neighborhood()](Index row, Buffer<Index>& list, size_t worker) {
+    const View<Index> near = in_space(row, list, worker);
+    Index* kept = room(list, near.size());
+    for (const Index other : near) {
+      *kept = other;
+      kept += std::abs(training_times[other] - timeline.times[row]) <= timeline.radius ? 1 : 0;
+    }
+    return View<Index>(list.data(), kept);
+  };
+}
+
+DbscanResult on_distances(const Data& data, const Timeline& timeline, const DbscanOptions& options, Runner& runner) {
   GivenDistances given(data, true, options.eps, runner);
+  const Neighborhood neighbors = neighborhood_of(given, timeline, timeline.times);
   DbscanResult result;
   result.predictor.radii = {options.eps};
+  result.predictor.times.assign(timeline.times.begin(), timeline.times.end());
   const Buffer<Label>& cores = result.predictor.labels = expand_clusters(
-      data.rows, given.neighborhood(), given.cost(), options.weights, options.min_samples, runner);
-  result.labels =
-      join_clusters(data.rows, given.neighborhood(), given.cost(), cores, cores, runner);
+      data.rows, neighbors, given.cost(), options.weights, options.min_samples, runner);
+  result.labels = join_clusters(data.rows, neighbors, given.cost(), cores, cores, runner);
   result.core_indices = indices_where<std::vector<Index>>(
       data.rows, runner, [&](size_t row) { return cores[row] != not_core; });
   return result;
@@ -73,16 +102,66 @@ DbscanResult on_points(const Points& points, const DbscanOptions& options, Runne
   return result;
 }
 
-}  // namespace
+/// Checks the times. A radius in time counts as long as the one in space.
+Timeline timeline_of(View<double> times, size_t n, double eps, double eps_time, const Metric& metric) {
+  require(times.size() == n, "there are ", times.size(), " times for ", n, " rows");
+  for (size_t row = 0; row < n; ++row) {
+    if (!(std::abs(times[row]) <= largest_value)) refuse("the times contain ", fault_of(times[row]), " at row ", row);
+  }
+  const Geometry geometry(metric);
+  const double reach = std::min(geometry.reach_on_an_axis(geometry.reduced(eps)), largest_value);
+  return {times, eps_time, std::min(reach / eps_time, largest_value)};
+}
 
-DbscanResult dbscan(Data data, const DbscanOptions& options, const Context& context) {
+DbscanResult fit(const Data& data, const Timeline& timeline, const DbscanOptions& options, const Context& context) {
   require(options.eps > 0, "eps must be positive, not ", options.eps);
   require_at_least("min_samples", options.min_samples, 1);
   require_rows(data);
   check_weights(options.weights, data.rows);
   Runner runner(context);
-  if (data.layout != Data::Layout::dense) return on_distances(data, options, runner);
-  return on_points(Points::training(data, options.metric, runner), options, runner);
+  if (data.layout != Data::Layout::dense) return on_distances(data, timeline, options, runner);
+  Points points = Points::training(data, options.metric, runner);
+  points.timeline = timeline;
+  return on_points(points, options, runner);
+}
+
+std::vector<Label> predict(const Data& data, const Timeline& timeline, const PredictOptions& options, const Context& context) {
+  const PredictorView& predictor = options.predictor;
+  Runner runner(context);
+  Queries queries(data, options, predictor.radii[0], runner, timeline);
+  if (GivenDistances* given = queries.given()) {
+    require_fit(predictor.rows.empty() && predictor.times.size() == (timeline.empty() ? 0 : data.columns));
+    return join_clusters(data.rows, neighborhood_of(*given, timeline, predictor.times), given->cost(), predictor.labels, {}, runner);
+  }
+  std::vector<Label> labels = filled<Label>(data.rows);
+  place_by_cores(*queries.index(), predictor, *queries.points(), queries.points()->all(), labels, runner);
+  return labels;
+}
+
+}  // namespace
+
+DbscanResult dbscan(Data data, const DbscanOptions& options, const Context& context) {
+  return fit(data, {}, options, context);
+}
+
+std::vector<Label> dbscan_predict(Data queries, const PredictOptions& options, const Context& context) {
+  require_fit(options.predictor.radii.size() == 1);
+  return predict(queries, {}, options, context);
+}
+
+DbscanResult stdbscan(Data places, std::span<const double> times, const StdbscanOptions& options, const Context& context) {
+  require_at_least("eps_time", options.eps_time, 0);
+  DbscanResult result = fit(places, timeline_of(times, places.rows, options.eps, options.eps_time, options.metric),
+                            {options.eps, options.min_samples, options.metric, options.weights}, context);
+  result.predictor.radii.push_back(options.eps_time);
+  return result;
+}
+
+std::vector<Label> stdbscan_predict(Data places, std::span<const double> times, const PredictOptions& options, const Context& context) {
+  const View<double> radii = options.predictor.radii;
+  require_fit(radii.size() == 2);
+  const Timeline timeline = timeline_of(times, places.rows, radii[0], radii[1], options.metric);
+  return timeline.empty() ? std::vector<Label>() : predict(places, timeline, options, context);
 }
 
 }  // namespace botrys

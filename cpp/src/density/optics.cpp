@@ -1,6 +1,6 @@
 #include "density/extraction.hpp"
 #include "density/optics_order.hpp"
-#include "density/predict.hpp"
+#include "prediction/nearest.hpp"
 
 namespace botrys {
 namespace {
@@ -35,19 +35,15 @@ OpticsResult extracted(OpticsOrder order, View<Index> absent, const OpticsOption
   return result;
 }
 
-/// Stores the labels and radii of these rows for prediction.
-void keep_points(Rows rows, const OpticsOptions& options, OpticsResult& result, Runner& runner) {
-  Predictor& predictor = result.predictor;
-  predictor.labels.resize(rows.count);
-  predictor.radii.resize(rows.count);
-  runner.items(rows.count, [&](size_t i) {
-    const double radius = options.extraction == OpticsExtraction::dbscan
-                              ? options.eps.value_or(options.max_eps)
-                              : std::min(result.order.core_distances[rows[i]], options.max_eps);
-    predictor.labels[i] = result.labels[rows[i]];
-    predictor.radii[i] = weight_of(options.weights, rows[i]) > 0 ? radius : -1;
+/// Completes the predictor, and labels the absent rows from their nearest.
+void keep_rows(View<Index> absent, View<Neighbor> nearest, const OpticsOptions& options, OpticsResult& result, Runner& runner) {
+  keep_labels(result.labels, result.predictor, runner, [&](size_t row) {
+    if (weight_of(options.weights, row) == 0) return 0.0;
+    return options.extraction == OpticsExtraction::dbscan ? options.eps.value_or(options.max_eps)
+                                                          : std::min(result.order.core_distances[row], options.max_eps);
   });
-  predictor.radii.push_back(std::ranges::max(predictor.radii));
+  const PredictorView predictor = view(result.predictor);
+  for (size_t i = 0; i < absent.size(); ++i) result.labels[absent[i]] = label_by(nearest[i], predictor);
 }
 
 /// Gives equal rows the last label, in the ordering, that any of them has, and closes the gaps that
@@ -79,8 +75,7 @@ OpticsResult on_points(const Distances& distances, View<Index> absent, const Opt
                 options, runner);
   unify_labels(distinct, result);
   result.predictor = index.release();
-  keep_points(Rows(index.rows()), options, result, runner);
-  place_by_nearest(index, view(result.predictor), points, Rows(absent), result.labels, runner);
+  keep_rows(absent, nearest_in(index, points, Rows(absent), options.max_eps, runner), options, result, runner);
   return result;
 }
 
@@ -91,8 +86,8 @@ OpticsResult on_distances(const Data& data, View<Index> absent, const OpticsOpti
       given.graph() != nullptr ? order_by_graph(*given.graph(), options, runner)
                                : order_by_distances(Distances(*given.matrix()), options, runner),
       absent, options, runner);
-  keep_points(Rows(Range{0, data.rows}), options, result, runner);
-  given.place_by_nearest(view(result.predictor), Rows(absent), result.labels, runner);
+  result.predictor.rows = present_rows(data.rows, options.weights, runner);
+  keep_rows(absent, nearest_among(given, result.predictor.rows, Rows(absent), runner), options, result, runner);
   return result;
 }
 

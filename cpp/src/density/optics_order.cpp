@@ -2,8 +2,9 @@
 
 #include <utility>
 
-#include "base/sort.hpp"
+#include "base/weights.hpp"
 #include "graph/boruvka.hpp"
+#include "graph/cores.hpp"
 #include "graph/ordering.hpp"
 
 namespace botrys {
@@ -100,41 +101,23 @@ std::optional<OpticsOrder> order_by_index(const NeighborIndex& index, const Dist
 
 OpticsOrder order_by_distances(const Distances& distances, const OpticsOptions& options,
                                Runner& runner) {
-  const Buffer<Index> rows = indices_where(
-      distances.size(), runner, [&](size_t row) { return weight_of(options.weights, row) > 0; });
-  Buffer<double> weights(options.weights.empty() ? 0 : rows.size());
-  for (size_t i = 0; i < weights.size(); ++i) weights[i] = options.weights[rows[i]];
   Block block;
-  distances.load(Rows(rows), block, runner);
-  const Points* points = distances.points();
-  const double limit =
-      points != nullptr ? points->geometry().reduced_limit(options.max_eps) : options.max_eps;
-  Buffer<double> cores =
-      NeighborLists(distances, block,
-                    {static_cast<double>(options.min_samples), weights, limit, rows.size()}, false,
-                    runner)
-          .core;
+  distances.load(Rows(present_rows(distances.size(), options.weights, runner)), block, runner);
+  Buffer<double> cores = reduced_core_distances(distances, block, weights_at(block.rows, options.weights),
+                                              options.min_samples, options.max_eps, runner);
   distances.finish(cores.data(), cores.size());
   OpticsOrder order = empty_order(distances.size());
-  for (size_t i = 0; i < rows.size(); ++i) order.core_distances[rows[i]] = cores[i];
-  order_densely(distances, std::move(block), options.max_eps, /*reduced=*/false, order, runner);
+  for (size_t i = 0; i < block.size(); ++i) order.core_distances[block.rows[i]] = cores[i];
+  order_densely(distances, std::move(block), options.max_eps, order, runner);
   return order;
 }
 
 OpticsOrder order_by_graph(const Graph& graph, const OpticsOptions& options, Runner& runner) {
   OpticsOrder order = empty_order(graph.size());
+  order.core_distances = core_distances(graph, options.weights, options.min_samples, runner);
   Buffer<Index> node_of(graph.size());
   runner.items(graph.size(), [&](size_t row) {
-    double total = weight_of(options.weights, row);
-    node_of[row] = total > 0 ? static_cast<Index>(row) : none;
-    if (total == 0) return;
-    double distance = 0;
-    for (size_t arc = graph.starts[row]; arc < graph.starts[row + 1] && total < options.min_samples;
-         ++arc) {
-      total += weight_of(options.weights, graph.targets[arc]);
-      distance = graph.weights[arc];
-    }
-    if (total >= options.min_samples) order.core_distances[row] = distance;
+    node_of[row] = weight_of(options.weights, row) > 0 ? static_cast<Index>(row) : none;
   });
   order_along(graph, node_of, order, runner);
   return order;

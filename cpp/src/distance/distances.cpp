@@ -40,6 +40,11 @@ void Distances::load(Rows rows, Block& block, Runner& runner) const {
   });
 }
 
+void Distances::paired(Rows rows, Rows others, double* out, Buffer<double>& scratch) const {
+  if (points_) return points_->paired(rows, *points_, others, out, scratch);
+  for (size_t i = 0; i < rows.count; ++i) matrix()->gather(rows[i], others.part(i, 1), out + i);
+}
+
 void Distances::tile(const Block& a, const Range& a_part, const Block& b, const Range& b_part,
                      double* out, size_t stride) const {
   if (matrix_) {

@@ -44,6 +44,9 @@ class Distances {
   void tile(const Block& a, const Range& a_part, const Block& b, const Range& b_part, double* out,
             size_t stride) const;
 
+  /// The reduced distance from each of `rows` to the matching one of `others`. Writes whole strips.
+  void paired(Rows rows, Rows others, double* out, Buffer<double>& scratch) const;
+
   void finish(double* values, size_t n) const {
     if (points_) points_->geometry().finish(values, n);
   }

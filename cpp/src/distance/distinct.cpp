@@ -16,6 +16,10 @@ void hash_rows(const Points& points, Rows rows, Hash* out, Buffer<double>& scrat
     const double* values = points.pack(batch, scratch);
     for (size_t first = 0; first < batch.count; first += strip_rows) {
       Hash hashes[strip_rows] = {};
+      for (size_t i = 0; !points.timeline.empty() && i < batch.part(first, strip_rows).count; ++i) {
+        hashes[i] = std::bit_cast<Hash>(points.timeline.times[batch[first + i]] + 0.0);
+        hashes[i] = (hashes[i] ^ (hashes[i] >> 32U)) * odd;
+      }
       for (size_t j = 0; j < dims; ++j) {
         for (Hash& hash : hashes) {
           // Adding 0 makes the two zeros one.

@@ -1,5 +1,7 @@
 #include "distance/geometry.hpp"
 
+#include <numbers>
+
 #include "base/check.hpp"
 
 namespace botrys {
@@ -43,6 +45,15 @@ void Geometry::finish(double* values, size_t n) const {
   if (finish_ == Finish::half) {
     for (size_t i = 0; i < n; ++i) values[i] /= 2;
   }
+}
+
+double Geometry::reduced(double distance) const {
+  if (finish_ == Finish::arc) {
+    const double half_turns = distance / radius_ / std::numbers::pi;
+    return 4 * (half_turns < 1 ? square(std::sin(distance / radius_ / 2)) : half_turns);
+  }
+  if (finish_ == Finish::root) return square(distance);
+  return finish_ == Finish::half ? 2 * distance : distance;
 }
 
 double Geometry::reduced_limit(double distance) const {

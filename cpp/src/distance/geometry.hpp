@@ -20,6 +20,8 @@ class Geometry {
   /// The distance is a convex function of one point, so a mean of points is nearer than they are on
   /// average.
   [[nodiscard]] bool is_convex() const { return p_ >= 1; }
+  /// The distance obeys the triangle inequality.
+  [[nodiscard]] bool is_metric() const { return is_convex() && !is_quadratic(); }
   /// Roughly, the cycles that a strip of distances takes.
   [[nodiscard]] size_t cost(size_t dims) const {
     return norm_ == Norm::minkowski ? 32 + 8 * dims : dims;
@@ -31,6 +33,13 @@ class Geometry {
   [[nodiscard]] double finished(double reduced) const {
     finish(&reduced, 1);
     return reduced;
+  }
+  /// The inverse of `finished`, but for rounding. It goes on rising past the largest distance.
+  [[nodiscard]] double reduced(double distance) const;
+  /// No coordinate differs by more than this between points within a reduced distance. The margins
+  /// cover rounding, and squares that underflow.
+  [[nodiscard]] double reach_on_an_axis(double reduced) const {
+    return (is_euclidean() ? std::sqrt(reduced) + 1e-150 : reduced) * (1 + 1e-11);
   }
   /// The largest reduced distance that finishes at no more than `distance`.
   [[nodiscard]] double reduced_limit(double distance) const;

@@ -132,6 +132,28 @@ Points Points::subset(View<Index> rows, Runner& runner) const {
   return result;
 }
 
+Points Points::alike(const double* embedded, size_t n) const {
+  Points result = *this;
+  result.data_ = dense(embedded, n, dims());
+  result.unit_length_ = false;
+  return result;
+}
+
+Buffer<double> Points::embedded(Rows rows, Runner& runner) const {
+  const size_t width = dims();
+  Buffer<double> values(rows.count * width);
+  PerWorker<Buffer<double>> scratch(runner);
+  runner.ranges(rows.count, batch_rows(), [&](const Range& range) {
+    const double* strips = pack(rows.part(range.begin, range.size()), scratch[range.worker]);
+    double* out = &values[range.begin * width];
+    for (size_t i = 0; i < range.size(); ++i) {
+      const double* row = strip_row(strips, i, width);
+      for (size_t j = 0; j < width; ++j) *out++ = row[j * strip_rows];
+    }
+  });
+  return values;
+}
+
 void Points::pack(Rows rows, double* strips) const {
   const auto transpose = [&](Rows some, double* out) {
     with_values(data_, [&](const auto* values) {
@@ -148,6 +170,7 @@ void Points::pack(Rows rows, double* strips) const {
 }
 
 bool Points::equal(Index a, Index b, Buffer<double>& scratch) const {
+  if (!timeline.empty() && timeline.times[a] != timeline.times[b]) return false;
   const size_t columns = data_.columns;
   const bool same = with_values(data_, [&](const auto* values) {
     return std::equal(values + a * columns, values + (a + 1) * columns, values + b * columns);

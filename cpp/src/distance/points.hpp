@@ -40,6 +40,16 @@ struct Rows {
   }
 };
 
+/// A time for each row. Rows further apart in time than the radius are never neighbours.
+struct Timeline {
+  View<double> times;
+  double radius = 0;
+  /// The length in space that a unit of time is worth, for shaping a tree.
+  double scale = 1;
+
+  [[nodiscard]] bool empty() const { return times.empty(); }
+};
+
 /// The rows of a dense view, embedded so that the metric is a norm: cosine's as unit vectors, with
 /// one more coordinate for zero rows, and haversine's on the unit sphere. Copies share the data.
 class Points {
@@ -61,6 +71,9 @@ class Points {
   /// A copy of the listed rows.
   [[nodiscard]] Points subset(View<Index> rows, Runner& runner) const;
 
+  /// Borrows `n` other points of the same space, which are given as they are embedded.
+  [[nodiscard]] Points alike(const double* embedded, size_t n) const;
+
   [[nodiscard]] size_t size() const { return data_.rows; }
   [[nodiscard]] Rows all() const { return Rows(Range{0, size()}); }
   /// The coordinates of an embedded row.
@@ -76,7 +89,9 @@ class Points {
     pack(rows, room(strips, strips_size(rows.count, dims())));
     return strips.data();
   }
-  /// Whether two rows have one embedding.
+  /// The embedded rows, row after row.
+  [[nodiscard]] Buffer<double> embedded(Rows rows, Runner& runner) const;
+  /// Whether two rows have one embedding and one time.
   [[nodiscard]] bool equal(Index a, Index b, Buffer<double>& scratch) const;
 
   /// The reduced distance from each of `rows` to the matching one of `others`' rows. Writes whole
@@ -102,6 +117,8 @@ class Points {
   /// Pointers to `count` rows of strips, from `first`.
   View<const double*> queries(const double* strips, size_t first, size_t count,
                               Buffer<const double*>& pointers) const;
+
+  Timeline timeline;
 
  private:
   void embed_on_sphere(const Metric& metric, Runner& runner);

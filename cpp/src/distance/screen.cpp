@@ -78,7 +78,7 @@ Screen::Screen(View<double> frame)
 void Screen::encode_strips(const double* strips, size_t count, Word* out) const {
   simd::kernels().screen.encode(strips, count, dims_, origin_, scale_, out);
   for (size_t row = count; row % code_strip_rows != 0; ++row) {
-    Word* code = out + (strip_row(out, row) - out);
+    Word* code = strip_row(out, row);
     code[0] = simd::absent_code;
     for (size_t word = 1; word < words(); ++word) code[word * code_strip_rows] = 0;
   }

@@ -44,7 +44,8 @@ class Screen {
   [[nodiscard]] Buffer<Word> encode_strips(const Points& points, Rows rows, Runner& runner) const;
 
   /// A row's first word in code strips. The others follow code_strip_rows apart.
-  [[nodiscard]] const Word* strip_row(const Word* strips, size_t row) const {
+  template <class T>
+  [[nodiscard]] T* strip_row(T* strips, size_t row) const {
     return strips + row / code_strip_rows * code_strip_rows * words() + row % code_strip_rows;
   }
 

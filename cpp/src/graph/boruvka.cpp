@@ -43,7 +43,7 @@ class Boruvka {
     roots_.assign(component_.begin(), component_.begin() + static_cast<std::ptrdiff_t>(n_));
   }
 
-  /// Returns false if there were more than `most_ties` tied edges.
+  /// Gathers tied edges unless `most_ties` is 0, and returns false if there were more.
   bool run(size_t most_ties) {
     most_ties_ = most_ties;
     runner_.stage("spanning tree");
@@ -116,7 +116,7 @@ class Boruvka {
         if (weight > radius || weight == infinity) return;
         state->offer(point, other, weight);
         radius = std::min(radius, state->widened(weight));
-        if (state->mutual_ && distances[lane] == weight) {
+        if (state->most_ties_ > 0 && distances[lane] == weight) {
           offers.push_back({static_cast<Index>(point), other, weight});
         }
       });
@@ -140,7 +140,7 @@ class Boruvka {
   }
   /// How far to look to meet all that may tie with an edge.
   [[nodiscard]] double widened(double weight) const {
-    return mutual_ ? std::min(limit_, weight * Geometry::tie_factor) : weight;
+    return most_ties_ > 0 ? std::min(limit_, weight * Geometry::tie_factor) : weight;
   }
 
   void offer(size_t point, Index other, double weight) {
@@ -314,8 +314,8 @@ class Boruvka {
 
 }  // namespace
 
-Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, Runner& runner) {
-  Boruvka boruvka(index, lists, false, infinity, runner);
+Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, bool mutual, Runner& runner) {
+  Boruvka boruvka(index, lists, mutual, infinity, runner);
   boruvka.run(0);
   return std::move(boruvka).forest();
 }

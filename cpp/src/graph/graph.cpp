@@ -1,9 +1,41 @@
 #include "graph/graph.hpp"
 
 #include "base/sort.hpp"
+#include "base/union_find.hpp"
 #include "distance/matrix.hpp"
 
 namespace botrys {
+
+void sort_edges(Buffer<Edge>& edges, Runner& runner) {
+  sort_by_value(edges, runner, [](const Edge& edge) { return edge.weight; });
+}
+
+void keep_spanning_forest(Buffer<Edge>& edges, size_t n, Runner& runner) {
+  sort_edges(edges, runner);
+  UnionFind sets(n, runner);
+  size_t kept = 0;
+  for (const Edge& edge : edges) {
+    if (sets.find(edge.a) == sets.find(edge.b)) continue;
+    sets.unite(edge.a, edge.b);
+    edges[kept++] = edge;
+  }
+  edges.resize(kept);
+}
+
+void rename_edges(std::span<Edge> edges, Rows names, Runner& runner) {
+  runner.items(edges.size(), [&](size_t i) { edges[i] = {names[edges[i].a], names[edges[i].b], edges[i].weight}; });
+}
+
+void finish_edges(std::span<Edge> edges, const Geometry& geometry, Runner& runner) {
+  constexpr size_t run = 4096;
+  runner.ranges(edges.size(), run, [&](const Range& range) {
+    const std::span<Edge> some = edges.subspan(range.begin, range.size());
+    double weights[run];
+    std::ranges::transform(some, weights, &Edge::weight);
+    geometry.finish(weights, some.size());
+    for (size_t i = 0; i < some.size(); ++i) some[i].weight = weights[i];
+  });
+}
 
 Graph graph_of(const Data& sparse, bool is_training, double limit, Runner& runner) {
   const Rounding rounding = check_sparse(sparse, is_training);

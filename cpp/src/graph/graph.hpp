@@ -1,7 +1,7 @@
 // Weighted graphs.
 #pragma once
 
-#include "base/runner.hpp"
+#include "distance/points.hpp"
 
 namespace botrys {
 
@@ -10,6 +10,17 @@ struct Edge {
   Index b;
   double weight;
 };
+
+/// Equal weights keep their order.
+void sort_edges(Buffer<Edge>& edges, Runner& runner);
+
+/// Sorts edges between `n` nodes, and keeps those of a minimum spanning forest (Kruskal, 1956).
+void keep_spanning_forest(Buffer<Edge>& edges, size_t n, Runner& runner);
+
+/// Renames the edges' ends.
+void rename_edges(std::span<Edge> edges, Rows names, Runner& runner);
+/// Finishes their reduced weights.
+void finish_edges(std::span<Edge> edges, const Geometry& geometry, Runner& runner);
 
 /// The arcs that leave each node, in compressed rows.
 struct Graph {

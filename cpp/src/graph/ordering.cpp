@@ -11,8 +11,12 @@ OpticsOrder empty_order(size_t n) {
   return order;
 }
 
-void order_densely(const Distances& distances, Block waiting, double limit, bool reduced,
-                   OpticsOrder& order, Runner& runner) {
+namespace {
+
+/// With `reduced`, all distances are reduced ones. No row is reached at less than its floor, if
+/// there are any.
+void traverse(const Distances& distances, Block waiting, double limit, bool reduced, Buffer<double> floors,
+              OpticsOrder& order, Runner& runner) {
   constexpr double done = std::numeric_limits<double>::quiet_NaN();
   constexpr size_t run = 1024;
   const size_t n = waiting.size();
@@ -45,6 +49,7 @@ void order_densely(const Distances& distances, Block waiting, double limit, bool
         reach[kept] = value;
         sources[kept] = sources[i];
         rows[kept] = waiting.rows[i];
+        if (!floors.empty()) floors[kept] = floors[i];
         kept += std::isnan(value) ? 0 : 1;
       }
       std::fill(reach.data() + kept, reach.data() + round_up(kept, strip_rows), done);
@@ -71,6 +76,7 @@ void order_densely(const Distances& distances, Block waiting, double limit, bool
         alignas(64) double values[run];
         distances.tile(waiting, source, waiting, some, values, 0);
         if (!reduced) distances.finish(values, lanes);
+        if (!floors.empty()) kernels.merges.fold_rows(&floors[first], 1, 0, some.size(), nullptr, values);
         const size_t found =
             kernels.relax(values, lanes, core, limit, row, &reach[first], &sources[first]);
         if (found < lanes) best = better(best, first + found);
@@ -86,6 +92,24 @@ void order_densely(const Distances& distances, Block waiting, double limit, bool
     next = std::accumulate(nearest.data(), nearest.data() + ceil_div(waiting.size(), grain), n,
                            better);
   }
+}
+
+}  // namespace
+
+void order_densely(const Distances& distances, Block waiting, double limit, OpticsOrder& order, Runner& runner) {
+  traverse(distances, std::move(waiting), limit, false, {}, order, runner);
+}
+
+Buffer<Edge> dense_spanning_tree(const Distances& distances, Block rows, View<double> cores, Runner& runner) {
+  OpticsOrder order = empty_order(distances.size());
+  for (size_t i = 0; i < rows.size(); ++i) order.core_distances[rows.rows[i]] = cores.empty() ? 0 : cores[i];
+  traverse(distances, std::move(rows), infinity, true, {cores.begin(), cores.end()}, order, runner);
+  Buffer<Edge> edges;
+  edges.reserve(order.ordering.size());
+  for (const Index row : order.ordering) {
+    if (order.predecessor[row] != none) edges.push_back({order.predecessor[row], row, order.reachability[row]});
+  }
+  return edges;
 }
 
 void order_along(const Graph& graph, View<Index> node_of, OpticsOrder& order, Runner& runner) {

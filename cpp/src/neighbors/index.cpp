@@ -36,6 +36,46 @@ NeighborIndex::NeighborIndex(const Points& points, Rows rows, Runner& runner) : 
     });
   }
   arrays_ = view(owned_);
+  if (!points.timeline.empty()) index_times(runner);
+}
+
+void NeighborIndex::index_times(Runner& runner) {
+  Buffer<double>& times = owned_.times;
+  times.resize(size() + 64, 0);
+  runner.items(size(), [&](size_t i) { times[i] = points_.timeline.times[rows()[i]]; });
+  using Span = std::ranges::minmax_result<double>;
+  const auto spans = summarize(
+      runner,
+      [&](const Node& leaf) { return std::ranges::minmax(std::span(&times[leaf.begin], leaf.size())); },
+      [](Span a, Span b) { return Span{std::min(a.min, b.min), std::max(a.max, b.max)}; });
+  for (const Span span : spans) owned_.time_spans.insert(owned_.time_spans.end(), {span.min, span.max});
+  arrays_ = view(owned_);
+}
+
+void NeighborIndex::refresh(Index leaf, size_t position) {
+  const size_t dims = points_.dims();
+  const double* point = points_.pack({&rows()[position], 1}, scratch_);
+  if (screen_) {
+    screen_->encode_strips(point, 1, room(coded_, screen_->size_of(1)));
+    Word* code = screen_->strip_row(owned_.codes.data(), position);
+    for (size_t i = 0; i < screen_->size_of(1); i += code_strip_rows) code[i] = coded_[i];
+  } else {
+    double* held = strip_row(owned_.coordinates.data(), position, dims);
+    for (size_t i = 0; i < dims * strip_rows; i += strip_rows) held[i] = point[i];
+  }
+  const size_t n_axes = owned_.axes.size();
+  bool grew = true;
+  for (Index id = leaf; grew && id != none; id = node(id).parent) {
+    double* lows = &owned_.boxes[2 * n_axes * id];
+    double* highs = lows + n_axes;
+    grew = false;
+    for (size_t axis = 0; axis < n_axes; ++axis) {
+      const double value = point[owned_.axes[axis] * strip_rows];
+      grew |= value < lows[axis] || value > highs[axis];
+      lows[axis] = std::min(lows[axis], value);
+      highs[axis] = std::max(highs[axis], value);
+    }
+  }
 }
 
 NeighborIndex::NeighborIndex(const Points& points, const PredictorView& stored)
@@ -50,6 +90,8 @@ NeighborIndex::NeighborIndex(const Points& points, const PredictorView& stored)
     screen_.emplace(stored.frame);
     fits &= stored.frame.size() == dims + 1 && stored.codes.size() == screen_->size_of(size());
   }
+  fits &= stored.times.size() == (points.timeline.empty() ? 0 : size() + 64) &&
+          stored.time_spans.size() == (points.timeline.empty() ? 0 : 2 * n_nodes());
   require(fits, "the predictor does not come from a fit on points with these columns and metric");
 }
 

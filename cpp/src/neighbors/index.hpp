@@ -47,11 +47,19 @@ class NeighborIndex {
   /// Left to right. Empty in an index that was stored.
   [[nodiscard]] View<Index> leaves() const { return leaves_; }
   [[nodiscard]] const Points& points() const { return points_; }
+  [[nodiscard]] bool is_screened() const { return screen_.has_value(); }
+  /// A node's lows and then highs on the tree's axes.
+  [[nodiscard]] const double* box(size_t id) const {
+    return &arrays_.boxes[2 * arrays_.axes.size() * id];
+  }
+
+  /// Reads a point of this leaf again, after it has moved. Boxes only grow.
+  void refresh(Index leaf, size_t position);
 
   /// For every node: of_leaf(node) for a leaf, or else join(left's value, right's value).
   template <class OfLeaf, class Join>
-  Buffer<Index> summarize(Runner& runner, const OfLeaf& of_leaf, const Join& join) const {
-    Buffer<Index> values(n_nodes());
+  auto summarize(Runner& runner, const OfLeaf& of_leaf, const Join& join) const {
+    Buffer<decltype(of_leaf(Node{}))> values(n_nodes());
     runner.ranges(leaves_.size(), grain_for(64), [&](const Range& range) {
       for (size_t i = range.begin; i < range.end; ++i)
         values[leaves_[i]] = of_leaf(node(leaves_[i]));
@@ -67,11 +75,15 @@ class NeighborIndex {
  private:
   friend class Search;
 
+  void index_times(Runner& runner);
+
   const Points& points_;
   Predictor owned_;
   PredictorView arrays_;
   std::optional<Screen> screen_;
   std::vector<Index> leaves_;
+  Buffer<double> scratch_;
+  Buffer<Word> coded_;
 };
 
 }  // namespace botrys

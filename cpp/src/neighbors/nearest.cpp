@@ -4,16 +4,29 @@
 
 namespace botrys {
 
+namespace {
+
+constexpr size_t unknown = std::numeric_limits<size_t>::max() / 4;
+
+/// A number of others that is sure to fill a list, which weights below 1 leave unknown.
+size_t enough_for(const NeighborRule& rule) {
+  if (std::ranges::any_of(rule.weights, [](double w) { return w < 1; })) return unknown;
+  return std::max(static_cast<size_t>(std::ceil(rule.weight)) - 1, rule.shortest);
+}
+
+}  // namespace
+
 /// One point's list while it is being found.
 class NeighborLists::Collector {
  public:
-  void begin(const NeighborRule& rule, Index point) {
+  void begin(const NeighborRule& rule, size_t enough, Index point) {
     rule_ = &rule;
+    enough_ = enough;
     point_ = point;
     size_ = 0;
     core_ = infinity;
     radius_ = rule.limit;
-    room(list_, std::min<size_t>(rule.capacity, 64) + 64);
+    room(list_, 128);
   }
 
   /// Nothing beyond this can enter the list.
@@ -25,6 +38,12 @@ class NeighborLists::Collector {
     if (list_.size() < size_ + 64) list_.resize(2 * list_.size());
     Neighbor* list = list_.data();
     size_t size = size_;
+    if (is_lazy()) {
+      for_each_lane(hits, [&](size_t lane) { list[size++] = {distances[lane], static_cast<Index>(first + lane)}; });
+      size_ = size;
+      if (size > enough_ + (radius_ < infinity ? enough_ / 2 + rule_->capacity : 0)) select();
+      return;
+    }
     for_each_lane(hits, [&](size_t lane) {
       const double distance = distances[lane];
       size_t place = size++;
@@ -43,12 +62,15 @@ class NeighborLists::Collector {
     trim();
   }
 
-  void finish(NeighborLists& lists, bool keep, size_t worker) {
+  void finish(NeighborLists& lists, size_t worker) {
+    if (is_lazy()) order();
     trim();
+    shorten(rule_->capacity);
     lists.core[point_] = core_;
     lists.reach[point_] = radius_;
-    lists.sizes_[point_] = static_cast<std::uint32_t>(keep ? size_ : 0);
-    if (!keep) return;
+    lists.sizes_[point_] = static_cast<std::uint32_t>(size_);
+    lists.starts_[point_] = nullptr;
+    if (size_ == 0) return;
     auto& chunks = lists.stores_[worker].chunks;
     if (chunks.empty() || chunks.back().capacity() - chunks.back().size() < size_) {
       constexpr size_t largest_chunk = (size_t{2} << 20U) / sizeof(Neighbor);
@@ -66,6 +88,28 @@ class NeighborLists::Collector {
   /// Beyond this, a binary search and a block move beat stepping down the list.
   static constexpr size_t long_list = 48;
 
+  /// Whether the list is too long to keep in order.
+  [[nodiscard]] bool is_lazy() const { return enough_ > 2 * long_list && enough_ != unknown; }
+
+  /// Drops from a list in no order what cannot be needed.
+  void select() {
+    const std::span list(list_.data(), size_);
+    std::ranges::nth_element(list, list.begin() + static_cast<std::ptrdiff_t>(enough_ - 1), {}, &Neighbor::distance);
+    const double ties = list[enough_ - 1].distance * Geometry::tie_factor;
+    narrow(ties);
+    size_ -= std::ranges::remove_if(list, [&](const Neighbor& n) { return n.distance > ties; }).size();
+    if (size_ > enough_ + rule_->capacity) {
+      order();
+      shorten(std::max(enough_, rule_->capacity));
+    }
+  }
+
+  void order() {
+    std::ranges::sort(list_.data(), list_.data() + size_, [](const Neighbor& a, const Neighbor& b) {
+      return a.distance < b.distance || (a.distance == b.distance && a.point < b.point);
+    });
+  }
+
   void trim() {
     size_t needed = 0;
     if (rule_->weights.empty()) {
@@ -77,19 +121,24 @@ class NeighborLists::Collector {
       }
       if (total < rule_->weight) ++needed;
     }
-    if (needed <= size_) {
-      core_ = needed > 0 ? list_[needed - 1].distance : 0;
-      const double ties = core_ * Geometry::tie_factor;
-      narrow(ties);
-      while (size_ > needed && list_[size_ - 1].distance > ties) --size_;
-    }
-    if (size_ > rule_->capacity) {
-      size_ = rule_->capacity;
-      narrow(just_below(list_[size_].distance));
-    }
+    if (needed > size_) return;
+    core_ = needed > 0 ? list_[needed - 1].distance : 0;
+    const size_t wanted = std::max(needed, rule_->shortest);
+    if (wanted > size_) return;
+    const double ties = (wanted > 0 ? list_[wanted - 1].distance : 0) * Geometry::tie_factor;
+    narrow(ties);
+    while (size_ > wanted && list_[size_ - 1].distance > ties) --size_;
+    shorten(std::max(wanted, rule_->capacity));
+  }
+
+  void shorten(size_t length) {
+    if (size_ <= length) return;
+    size_ = length;
+    narrow(just_below(list_[size_].distance));
   }
 
   const NeighborRule* rule_ = nullptr;
+  size_t enough_ = unknown;
   Index point_ = none;
   Buffer<Neighbor> list_;
   size_t size_ = 0;
@@ -116,9 +165,8 @@ NeighborLists::NeighborLists(const NeighborIndex& index, const NeighborRule& rul
     }
   };
   constexpr size_t highest_rank = 32;
-  const auto rank = static_cast<size_t>(rule.weight);
-  const bool ranks_suffice =
-      rank <= highest_rank && std::ranges::all_of(rule.weights, [](double w) { return w >= 1; });
+  const size_t enough = enough_for(rule);
+  const size_t rank = enough + 1;
 
   runner.stage("finding neighbours");
   PerWorker<Finder> finders(runner);
@@ -129,7 +177,7 @@ NeighborLists::NeighborLists(const NeighborIndex& index, const NeighborRule& rul
     search.begin(index, leaf);
     // Starting from the core distances within the leaf spares most insertions.
     const auto members = static_cast<size_t>(std::popcount(leaf.members));
-    const bool seeded = ranks_suffice && rank <= members;
+    const bool seeded = rank <= std::min(members, highest_rank);
     if (seeded) {
       simd::kernels().column_ranks(search.own_distances(), members,
                                    ceil_div(std::bit_width(leaf.members), strip_rows), rank,
@@ -137,19 +185,19 @@ NeighborLists::NeighborLists(const NeighborIndex& index, const NeighborRule& rul
     }
     for_each_lane(leaf.members, [&](size_t lane) {
       Collector& collector = finder.collectors[lane];
-      collector.begin(rule, static_cast<Index>(leaf.first + lane));
+      collector.begin(rule, enough, static_cast<Index>(leaf.first + lane));
       if (seeded) collector.narrow(search.radius[lane] * Geometry::tie_factor);
       search.radius[lane] = collector.radius();
     });
     search.own_leaf(finder);
     search.other_leaves(finder);
     for_each_lane(leaf.members,
-                  [&](size_t lane) { finder.collectors[lane].finish(*this, true, worker); });
+                  [&](size_t lane) { finder.collectors[lane].finish(*this, worker); });
   });
 }
 
 NeighborLists::NeighborLists(const Distances& distances, const Block& block,
-                             const NeighborRule& rule, bool keep, Runner& runner)
+                             const NeighborRule& rule, Runner& runner)
     : NeighborLists(block.size(), runner) {
   constexpr size_t height = 16;
   constexpr size_t width = 512;
@@ -158,11 +206,12 @@ NeighborLists::NeighborLists(const Distances& distances, const Block& block,
     double tile[height * width];
   };
   runner.stage("finding neighbours");
+  const size_t enough = enough_for(rule);
   PerWorker<Scratch> scratches(runner);
   runner.ranges(size(), height, [&](const Range& queries) {
     auto& [collectors, tile] = scratches[queries.worker];
     for (size_t i = 0; i < queries.size(); ++i) {
-      collectors[i].begin(rule, static_cast<Index>(queries.begin + i));
+      collectors[i].begin(rule, enough, static_cast<Index>(queries.begin + i));
     }
     for (size_t left = 0; left < size(); left += width) {
       const Range columns{left, std::min(size(), left + width)};
@@ -177,7 +226,7 @@ NeighborLists::NeighborLists(const Distances& distances, const Block& block,
         }
       }
     }
-    for (size_t i = 0; i < queries.size(); ++i) collectors[i].finish(*this, keep, queries.worker);
+    for (size_t i = 0; i < queries.size(); ++i) collectors[i].finish(*this, queries.worker);
   });
 }
 

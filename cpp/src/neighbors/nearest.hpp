@@ -21,6 +21,8 @@ struct NeighborRule {
   double limit = infinity;
   /// No list is longer.
   size_t capacity;
+  /// Lists go past the core distance if they would be shorter than this.
+  size_t shortest = 0;
 
   /// The `count` nearest others.
   static NeighborRule nearest(size_t count) {
@@ -32,8 +34,8 @@ class NeighborLists {
  public:
   /// Points are the index's positions.
   NeighborLists(const NeighborIndex& index, const NeighborRule& rule, Runner& runner);
-  /// By brute force. Points are places in `block`, and without `keep` only the core distances stay.
-  NeighborLists(const Distances& distances, const Block& block, const NeighborRule& rule, bool keep,
+  /// By brute force. Points are places in `block`.
+  NeighborLists(const Distances& distances, const Block& block, const NeighborRule& rule,
                 Runner& runner);
 
   [[nodiscard]] size_t size() const { return core.size(); }

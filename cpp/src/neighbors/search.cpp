@@ -41,6 +41,11 @@ void Search::bind(const NeighborIndex& index, const Points& queries, Rows rows,
   points_ = &queries;
   rows_ = rows;
   sketch_ = strips_ = strips;
+  if (const Timeline& timeline = queries.timeline; !timeline.empty()) {
+    time_kernels_ = &Geometry({.kind = Metric::Kind::chebyshev}).kernels();
+    for (size_t i = 0; i < 64; ++i) times_[i] = i < rows.count ? timeline.times[rows[i]] : 0;
+    std::ranges::fill(time_radius_, timeline.radius);
+  }
   if (!index.screen_ && n_axes_ == queries.dims()) return;
 
   std::ranges::fill(scored_radius_, -infinity);
@@ -57,8 +62,7 @@ void Search::bind(const NeighborIndex& index, const Points& queries, Rows rows,
 double Search::reach_on_an_axis() const {
   double widest = 0;
   for_each_lane(active, [&](size_t lane) { widest = std::max(widest, radius[lane]); });
-  // The margins cover rounding, and squares that underflow.
-  return (points_->geometry().is_euclidean() ? std::sqrt(widest) + 1e-150 : widest) * (1 + 1e-11);
+  return points_->geometry().reach_on_an_axis(widest);
 }
 
 const double* Search::own_distances() {
@@ -97,6 +101,7 @@ void Search::measure(const Leaf& leaf, Mask queries) {
                   &index_->arrays_.codes[leaf.first * screen.words()], n_strips, screen.words()},
                  scores_);
   kernels.at_least(scores_, count, n_strips, thresholds, hits_);
+  if (time_kernels_ != nullptr) keep_timely(leaf);
 }
 
 void Search::measure_exactly(const Leaf& leaf, const double* strips) {
@@ -110,6 +115,39 @@ void Search::measure_exactly(const Leaf& leaf, const double* strips) {
   }
   kernels_->within({queries, count, strips, ceil_div(lanes_spanned(leaf), strip_rows), dims, p_},
                    radii, distances_, hits_);
+  if (time_kernels_ != nullptr) keep_timely(leaf);
+}
+
+void Search::keep_timely(const Leaf& leaf) {
+  const double* queries[64];
+  Mask timely[64];
+  for (size_t i = 0; i < count_; ++i) queries[i] = &times_[lanes_[i]];
+  time_kernels_->within({queries, count_, &index_->arrays_.times[leaf.first],
+                         ceil_div(lanes_spanned(leaf), strip_rows), 1, infinity},
+                        time_radius_, room(time_gaps_, size_t{64} * 64), timely);
+  for (size_t i = 0; i < count_; ++i) hits_[i] &= timely[i];
+}
+
+void Search::estimate(const Screen& screen, const Leaf& leaf, Mask listed) {
+  // Within this many times their error, codes rule out too little.
+  constexpr double resolution = 32;
+  const double unit = square(1 / screen.scale());
+  const double least = unit * square(resolution * screen.error());
+  const Mask blurred = lanes_where(listed, [&](size_t i) {
+    return radius[lanes_[i]] < least || screen.on_surface(*screen.strip_row(codes_, lanes_[i]));
+  });
+  size_t n_pairs = 0;
+  for_each_lane(blurred, [&](size_t i) { n_pairs += std::popcount(hits_[i]); });
+  if (n_pairs > 4 * (count_ + 4)) {
+    const Rows rows(&index_->rows()[leaf.first], lanes_spanned(leaf));
+    return measure_exactly(leaf, index_->points_.pack(rows, scratch_));
+  }
+  const size_t width = round_up(lanes_spanned(leaf), code_strip_rows);
+  for_each_lane(listed, [&](size_t i) {
+    if (hits_[i] == 0) return;
+    simd::kernels().screen.lower_bounds(scores_ + i * width, *screen.strip_row(codes_, lanes_[i]), width,
+                                        screen.error(), unit, true, distances_ + 64 * i);
+  });
 }
 
 void Search::confirm(const Screen& screen, const Leaf& leaf, Mask listed, bool needs_distances) {

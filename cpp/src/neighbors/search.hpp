@@ -10,6 +10,8 @@ namespace botrys {
 struct Visitor {
   /// If false, `found` may get no distances.
   static constexpr bool needs_distances = true;
+  /// If true, it may get lower bounds instead, and lanes that are beyond the radius.
+  static constexpr bool takes_bounds = false;
   /// Those of the queries that could find something of interest in a node.
   static Mask wanted(Index /*node*/, Mask queries) { return queries; }
   /// The lanes of a leaf that are of interest to a query.
@@ -28,6 +30,9 @@ class Search {
   void begin(const NeighborIndex& index, const Leaf& leaf);
   /// The queries are up to 64 rows of other points, in the first lanes.
   void begin(const NeighborIndex& index, const Points& queries, Rows rows);
+
+  /// The queries' coordinates, as strips.
+  [[nodiscard]] const double* strips() const { return strips_; }
 
   /// The distances within the own leaf, in rows of 64, one for each member.
   const double* own_distances();
@@ -74,6 +79,12 @@ class Search {
     if (!index_->node(0).is_leaf()) descend(0, visitor);
   }
 
+  /// Every leaf once, for radii that stay as they are.
+  template <class Visit>
+  void each_leaf(Visit& visitor) {
+    descend(0, visitor);
+  }
+
  private:
   template <class Visit>
   void descend(Index top, Visit& visitor) {
@@ -103,7 +114,11 @@ class Search {
     if (finders == 0) return;
     if (index_->screen_) {
       for_each_lane(finders, [&](size_t i) { hits_[i] &= visitor.targets(leaf, lanes_[i]); });
-      confirm(*index_->screen_, leaf, finders, Visit::needs_distances);
+      if (Visit::takes_bounds) {
+        estimate(*index_->screen_, leaf, finders);
+      } else {
+        confirm(*index_->screen_, leaf, finders, Visit::needs_distances);
+      }
     }
     for_each_lane(finders, [&](size_t i) {
       const Mask hits = hits_[i] & visitor.targets(leaf, lanes_[i]);
@@ -114,6 +129,10 @@ class Search {
   [[nodiscard]] const double* box(size_t id) const { return boxes_ + 2 * n_axes_ * id; }
 
   [[nodiscard]] Mask near_box(Index id, Mask queries) const {
+    if (time_kernels_ != nullptr) {
+      queries = time_kernels_->near_box(times_, 1, infinity, &index_->arrays_.time_spans[2 * id],
+                                        time_radius_, queries);
+    }
     return kernels_->near_box(sketch_, n_axes_, p_, box(id), radius, queries);
   }
 
@@ -135,6 +154,10 @@ class Search {
   void measure(const Leaf& leaf, Mask queries);
   /// The same without codes, and so exactly.
   void measure_exactly(const Leaf& leaf, const double* strips);
+  /// Removes from the hits those that are too far in time.
+  void keep_timely(const Leaf& leaf);
+  /// Writes lower bounds for the listed queries.
+  void estimate(const Screen& screen, const Leaf& leaf, Mask listed);
   /// Removes from the listed queries' hits those that only the codes put within the radius.
   void confirm(const Screen& screen, const Leaf& leaf, Mask listed, bool needs_distances);
 
@@ -155,6 +178,10 @@ class Search {
   Buffer<double> packed_;
   Buffer<double> sketched_;
   Buffer<Word> coded_;
+  /// Null if the points have no times.
+  const simd::NormKernels* time_kernels_ = nullptr;
+  double times_[64];
+  double time_radius_[64];
   /// The least scores that may be, and that must be, within the radius they were worked out for.
   double scored_radius_[64];
   Word possible_[64];
@@ -167,6 +194,7 @@ class Search {
   alignas(64) double distances_[64 * 64];
   alignas(64) Word scores_[64 * 64];
   Buffer<double> scratch_;
+  Buffer<double> time_gaps_;
 };
 
 /// Calls work(search, leaf, worker) for each of the index's leaves.
@@ -181,7 +209,7 @@ void for_each_leaf(const NeighborIndex& index, Runner& runner, const Work& work)
   });
 }
 
-/// Gathers the rows into packets of neighbours, and calls work(search, packet's rows) with each
+/// Gathers the rows into packets of neighbours, and calls work(search, packet's rows, worker) with each
 /// begun and wholly active.
 template <class Work>
 void for_each_packet(const NeighborIndex& index, const Points& queries, Rows rows, Runner& runner,
@@ -195,7 +223,7 @@ void for_each_packet(const NeighborIndex& index, const Points& queries, Rows row
     const Node leaf = Node::at(tree.nodes, leaves[task]);
     const Rows packet(&tree.rows[leaf.begin], leaf.size());
     searches[worker].begin(index, queries, packet);
-    work(searches[worker], packet);
+    work(searches[worker], packet, worker);
   });
 }
 

@@ -33,15 +33,18 @@ Buffer<Index> widest_axes(const Points& points, Rows rows) {
   return axes;
 }
 
-/// The rows and their coordinates on the axes, a column each, which splitting reorders in place.
+/// The rows, their coordinates on the axes and any times, a column each, which splitting reorders
+/// in place.
 class Splitter {
  public:
   Splitter(const Points& points, Rows rows, TreeShape shape, Predictor& tree, Runner& runner)
       : n_(rows.count),
         n_axes_(tree.axes.size()),
+        n_columns_(n_axes_ + (points.timeline.empty() ? 0 : 1)),
+        time_scale_(points.timeline.scale),
         shape_(shape),
         rows_(tree.rows),
-        columns_(n_ * n_axes_) {
+        columns_(n_ * n_columns_) {
     rows_.resize(n_);
     const size_t batch = points.batch_rows();
     PerWorker<Buffer<double>> scratch(runner);
@@ -50,6 +53,9 @@ class Splitter {
         const Rows some = rows.part(first, batch);
         const double* strips = points.pack(some, scratch[range.worker]);
         for (size_t i = 0; i < some.count; ++i) rows_[first + i] = some[i];
+        for (size_t i = 0; n_columns_ > n_axes_ && i < some.count; ++i) {
+          column(n_axes_)[first + i] = points.timeline.times[some[i]];
+        }
         for (size_t axis = 0; axis < n_axes_; ++axis) {
           const double* from = strips + tree.axes[axis] * strip_rows;
           double* to = column(axis) + first;
@@ -74,6 +80,13 @@ class Splitter {
     if (node.begin % strip_rows + node.size() <= shape_.leaf_lanes) return none;
     node.axis = static_cast<Index>(widest);
     const Range span{static_cast<size_t>(node.begin), static_cast<size_t>(node.end)};
+    if (n_columns_ > n_axes_) {
+      Extent times;
+      times.add(column(n_axes_) + node.begin, node.size());
+      if ((times.high() - times.low()) * time_scale_ > highs[widest] - box[widest]) {
+        return static_cast<Index>(cut(span, n_axes_, times.low(), times.high(), depth));
+      }
+    }
     return static_cast<Index>(cut(span, widest, box[widest], highs[widest], depth));
   }
 
@@ -162,13 +175,15 @@ class Splitter {
         for (size_t i = 0; i < swaps; ++i) std::swap(items[left[i]], items[right[i]]);
       };
       exchange(rows_.data());
-      for (size_t axis = 0; axis < n_axes_; ++axis) exchange(column(axis));
+      for (size_t axis = 0; axis < n_columns_; ++axis) exchange(column(axis));
       for (Side& side : sides) side.used += swaps;
     }
   }
 
   size_t n_;
   size_t n_axes_;
+  size_t n_columns_;
+  double time_scale_;
   TreeShape shape_;
   Buffer<Index>& rows_;
   Buffer<double> columns_;
@@ -262,6 +277,12 @@ void build_tree(const Points& points, Rows rows, TreeShape shape, Predictor& tre
       store(renumbered(id), node, &subtrees[task].boxes[id * box_size]);
     }
   });
+}
+
+Buffer<Index> spatial_order(const Points& points, Rows rows, Runner& runner) {
+  Predictor tree;
+  build_tree(points, rows, {64, false}, tree, runner);
+  return std::move(tree.rows);
 }
 
 std::vector<Index> leaves_of(View<Index> nodes) {

@@ -13,7 +13,7 @@ struct Node {
   /// The left child, which the right one follows; 0 in a leaf.
   Index child = 0;
   Index parent = none;
-  /// Which of the tree's axes parts the children.
+  /// Which of the tree's axes parts the children, unless time does.
   Index axis = 0;
 
   /// Nodes are stored as this many integers.
@@ -40,6 +40,9 @@ struct TreeShape {
 /// Fills `axes` (the widest coordinates, ascending), `rows`, `nodes`, and `boxes` (each node's lows
 /// and then highs on those axes).
 void build_tree(const Points& points, Rows rows, TreeShape shape, Predictor& tree, Runner& runner);
+
+/// The rows, in an order that keeps neighbours together.
+Buffer<Index> spatial_order(const Points& points, Rows rows, Runner& runner);
 
 /// The leaves, left to right.
 std::vector<Index> leaves_of(View<Index> nodes);

@@ -8,15 +8,6 @@
 namespace botrys::simd {
 namespace {
 
-/// The address need not be valid.
-inline void prefetch([[maybe_unused]] uintptr_t address) {
-#ifdef __GNUC__
-  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
-#endif
-}
-
-inline uintptr_t address_of(const void* value) { return reinterpret_cast<uintptr_t>(value); }
-
 /// Some listed rows, or without a list the first `count`. Places past the last repeat it.
 template <class T>
 struct RowReader {

@@ -1,9 +1,11 @@
 // Built once for each instruction set, with BOTRYS_KERNELS naming its table.
 #include "simd/input.hpp"
+#include "simd/merges.hpp"
 #include "simd/norms.hpp"
 #include "simd/reductions.hpp"
 #include "simd/screen.hpp"
 #include "simd/transforms.hpp"
+#include "simd/windows.hpp"
 
 namespace botrys::simd {
 
@@ -13,6 +15,7 @@ constinit const Kernels BOTRYS_KERNELS{
     .floats = input_kernels<float>,
     .doubles = input_kernels<double>,
     .screen = screen_kernels,
+    .merges = merge_kernels,
     .normalize = normalize,
     .roots = roots,
     .arcs = arcs,
@@ -23,7 +26,6 @@ constinit const Kernels BOTRYS_KERNELS{
     .column_ranks = column_ranks,
     .argmin = argmin,
     .clean_row = clean_row,
-    .raise = raise,
     .relax = relax,
     .lanes_at_most = lanes_at_most,
     .equal_lanes = equal_lanes,
@@ -31,7 +33,10 @@ constinit const Kernels BOTRYS_KERNELS{
     .list_negative = list_negative,
     .list_different = list_different,
     .list_marked = list_marked,
+    .list_between = list_between,
     .list_at_most = list_at_most,
+    .add_window = add_window,
+    .around_box = around_box,
 };
 
 }  // namespace botrys::simd

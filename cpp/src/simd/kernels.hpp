@@ -141,12 +141,87 @@ struct Bounds {
   size_t rows;
 };
 
+/// How a cluster's distances a and b to two others give its distance to their union.
+enum class MergeRule : std::uint8_t {
+  /// max(a, b).
+  farthest,
+  /// kept_part * a + gone_part * b - shift.
+  linear,
+  /// Ward's rule, in which the parts are sizes and the shift is the height of the merge.
+  ward,
+};
+
+struct MergeStep {
+  int32_t kept;
+  int32_t gone;
+  double kept_part;
+  double gone_part;
+  double shift;
+};
+
+/// A row of some weight joining DIANA's splinter group. The arrays hold whole strips.
+struct Splinter {
+  /// Each row's weighted distances to its whole cluster; NaN for a row that may not move.
+  const double* totals;
+  double* to_group;
+  double* costs;
+  double weight;
+  /// What to divide the sums by for a mean distance.
+  double rest;
+  double group;
+};
+
+/// out(i, j) = the least a(i, k) + b(k, j). Up to 31 values are read past a row of `b`.
+struct MinPlus {
+  const double* a;
+  size_t a_stride;
+  const double* b;
+  size_t b_stride;
+  double* out;
+  size_t out_stride;
+  size_t rows;
+  size_t inner;
+  size_t columns;
+};
+
+struct MergeKernels {
+  /// Turns the kept cluster's row of a matrix into the union's, in whole strips.
+  void (*merge_rows)(MergeRule, const MergeStep&, double* kept, const double* gone,
+                     const double* sizes, size_t n);
+  /// Applies merges of other clusters to the row of one of this size.
+  void (*replay)(MergeRule, const MergeStep*, size_t n, double size, double* row);
+  /// Adds the first `n` columns of weighted rows to `into`, or without weights takes the greatest.
+  void (*fold_rows)(const double* tile, size_t rows, size_t stride, size_t n, const double* weights,
+                    double* into);
+  /// Writes values / (terms + term) for these of 64 lanes, and infinity for the others. Returns the
+  /// first of the least.
+  size_t (*least_ratio)(const double* values, const double* terms, double term, uint64_t lanes,
+                        double* out);
+  /// Adds the row's distances to `to_group`, and raises `largest` to them. A cost is negative if its
+  /// row is nearer to the group than to the rest. Returns the first of the least costs, or n.
+  size_t (*splinter)(const Splinter&, const double* distances, size_t n, double* largest);
+  void (*min_plus)(const MinPlus&);
+};
+
+/// Up to 64 weighted rows around a query.
+struct Window {
+  const double* strips;
+  size_t dims;
+  const double* weights;
+  /// Contiguous.
+  const double* query;
+  /// Unless this is null, each weight is multiplied by 2^(decay * its squared distance).
+  const double* squares;
+  double decay;
+};
+
 struct Kernels {
   /// Euclidean, Manhattan, Chebyshev, Minkowski.
   NormKernels norms[4];
   InputKernels<float> floats;
   InputKernels<double> doubles;
   ScreenKernels screen;
+  MergeKernels merges;
 
   /// Scales rows to unit length in all but their last coordinate, which is 1 for zero rows only.
   void (*normalize)(double* strips, size_t n_strips, size_t dims);
@@ -172,8 +247,6 @@ struct Kernels {
   size_t (*argmin)(const double* values, size_t n);
   /// Zeroes negative values, and those whose number is `own`. Without a list, values count from 0.
   void (*clean_row)(double* values, size_t n, const int32_t* numbers, int32_t own);
-  /// into = max(into, from).
-  void (*raise)(double* into, const double* from, size_t n);
   /// Where max(distance, core) is at most `limit` and less than `reach`, stores it and `source`.
   /// Returns the first of the least reaches that are not NaN, or n.
   size_t (*relax)(const double* distances, size_t n, double core, double limit, int32_t source,
@@ -192,8 +265,17 @@ struct Kernels {
   size_t (*list_different)(const int32_t* a, const int32_t* b, size_t n, int32_t* list);
   /// Lists first + i for each set bit i of `n` words.
   size_t (*list_marked)(const std::uint16_t* marks, size_t n, size_t first, int32_t* list);
+  /// Lists the values from `low` to `high`, and counts those below. Reads a multiple of 16, of which
+  /// the spare ones must be NaN.
+  size_t (*list_between)(const double* values, size_t n, double low, double high, int32_t* list,
+                         size_t* below);
   /// Lists the i with a[i] <= b[i]. Reads a multiple of 16.
   size_t (*list_at_most)(const float* a, const float* b, size_t n, int32_t* list);
+  /// Adds the lanes' weighted offsets from the query, and then their weights, to a strip of sums.
+  void (*add_window)(const Window&, uint64_t lanes, double* sums);
+  /// Those of the `lanes` of up to 8 strips that have all of a box within a squared distance.
+  uint64_t (*around_box)(const double* strips, size_t dims, const double* box, double radius,
+                         uint64_t lanes);
 };
 
 extern const Kernels baseline_kernels;

@@ -63,6 +63,15 @@ struct Nothing {
 
 inline constexpr size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
+/// The address need not be valid.
+inline void prefetch([[maybe_unused]] uintptr_t address) {
+#ifdef __GNUC__
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
+inline uintptr_t address_of(const void* value) { return reinterpret_cast<uintptr_t>(value); }
+
 inline Doubles load(const double* from) { return Doubles::load_unaligned(from); }
 inline Ints load(const int32_t* from) { return Ints::load_unaligned(from); }
 

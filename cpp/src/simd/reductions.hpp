@@ -180,14 +180,6 @@ BOTRYS_KERNEL inline void clean_row(double* values, size_t n, const int32_t* num
   }
 }
 
-BOTRYS_KERNEL inline void raise(double* into, const double* from, size_t n) {
-  size_t i = 0;
-  for (; i + double_lanes <= n; i += double_lanes) {
-    xsimd::max(load(into + i), load(from + i)).store_unaligned(into + i);
-  }
-  for (; i < n; ++i) into[i] = from[i] > into[i] ? from[i] : into[i];
-}
-
 BOTRYS_KERNEL inline uint64_t lanes_at_most(const double* values, size_t n, double limit) {
   uint64_t lanes = 0;
   for (size_t i = 0; i < n; i += double_lanes) lanes |= (load(values + i) <= limit).mask() << i;
@@ -245,6 +237,21 @@ BOTRYS_KERNEL inline size_t list_marked(const std::uint16_t* marks, size_t n, si
                                         int32_t* list) {
   int32_t* end = list;
   for (size_t i = 0; i < n; ++i) end = append_lanes(end, first + 16 * i, marks[i]);
+  return static_cast<size_t>(end - list);
+}
+
+BOTRYS_KERNEL inline size_t list_between(const double* values, size_t n, double low, double high,
+                                         int32_t* list, size_t* below) {
+  int32_t* end = list;
+  Doubles lower(0);
+  for (size_t first = 0; first < n; first += 16) {
+    end = append_lanes(end, first, joined_masks<16, double_lanes>([&](size_t lane) {
+                         const Doubles value = load(values + first + lane);
+                         lower += xsimd::select(value < low, Doubles(1), Doubles(0));
+                         return (value >= low) & (value <= high);
+                       }));
+  }
+  *below = static_cast<size_t>(xsimd::reduce_add(lower));
   return static_cast<size_t>(end - list);
 }
 

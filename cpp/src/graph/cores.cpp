@@ -1,0 +1,144 @@
+#include "graph/cores.hpp"
+
+#include <utility>
+
+#include "base/weights.hpp"
+#include "distance/distinct.hpp"
+#include "neighbors/nearest.hpp"
+
+namespace botrys {
+namespace {
+
+/// Whether so much of the data is neighbours that selecting from all distances beats listing them.
+bool is_wide(double weight, Weights weights, size_t n) {
+  const double total = weights.empty() ? static_cast<double>(n) : std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double neighbors = weight / total * static_cast<double>(n);
+  return neighbors > 64 && 128 * weight > total;
+}
+
+struct Selection {
+  Buffer<double> tile;
+  Buffer<Index> list;
+  Buffer<Neighbor> weighted;
+};
+
+/// The value that has `rank` before it. A sample brackets it, which leaves few values to look at
+/// again (Floyd and Rivest, 1975). The values are overwritten, and have room for 16 more.
+double select(double* values, size_t n, size_t rank, Selection& scratch) {
+  constexpr size_t largest_sample = 256;
+  while (n > 128) {
+    const size_t count = std::min(largest_sample, n / 8);
+    double sample[largest_sample];
+    for (size_t i = 0; i < count; ++i) sample[i] = values[i * (n / count)];
+    const size_t middle = rank * count / n;
+    const auto margin = static_cast<size_t>(1.2 * std::sqrt(static_cast<double>(count)));
+    const auto ranked = [&](size_t place) {
+      std::nth_element(sample, sample + place, sample + count);
+      return sample[place];
+    };
+    const double low = middle >= margin ? ranked(middle - margin) : -1;
+    const double high = middle + margin < count ? ranked(middle + margin) : infinity;
+    std::fill_n(values + n, 16, std::numeric_limits<double>::quiet_NaN());
+    Index* list = room(scratch.list, n + 2 * simd::list_slack);
+    size_t below = 0;
+    const size_t between = simd::kernels().list_between(values, n, low, high, list, &below);
+    if (rank < below || rank >= below + between) break;
+    if (low == high) return low;
+    for (size_t i = 0; i < between; ++i) values[i] = values[list[i]];
+    rank -= below;
+    if (2 * between > std::exchange(n, between)) break;
+  }
+  std::nth_element(values, values + rank, values + n);
+  return values[rank];
+}
+
+double select_weighted(const double* values, Weights weights, double weight, Selection& scratch) {
+  std::span items(room(scratch.weighted, weights.size()), weights.size());
+  for (size_t i = 0; i < items.size(); ++i) items[i] = {values[i], static_cast<Index>(i)};
+  while (items.size() > 1) {
+    const size_t half = items.size() / 2;
+    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {}, &Neighbor::distance);
+    double lower = 0;
+    for (const Neighbor& item : items.first(half)) lower += weights[item.point];
+    items = lower >= weight ? items.first(half) : items.subspan(half);
+    if (lower < weight) weight -= lower;
+  }
+  return weights[items[0].point] >= weight ? items[0].distance : infinity;
+}
+
+Buffer<double> by_selection(const Distances& distances, const Block& block, Weights weights, double weight, Runner& runner) {
+  const size_t n = block.size();
+  const size_t stride = round_up(n, strip_rows) + 24;
+  const auto rank = static_cast<size_t>(std::ceil(weight)) - 1;
+  Buffer<double> cores(n, infinity);
+  if (weights.empty() && rank >= n) return cores;
+  runner.stage("finding neighbours");
+  PerWorker<Selection> scratches(runner);
+  runner.ranges(n, distances.cost() > 2 ? 16 : 4, [&](const Range& rows) {
+    Selection& scratch = scratches[rows.worker];
+    double* values = room(scratch.tile, rows.size() * stride);
+    distances.tile(block, rows, block, block.all(), values, stride);
+    for (size_t i = rows.begin; i < rows.end; ++i, values += stride) {
+      cores[i] = weights.empty() ? select(values, n, rank, scratch) : select_weighted(values, weights, weight, scratch);
+    }
+  });
+  return cores;
+}
+
+}  // namespace
+
+Buffer<double> reduced_core_distances(const Distances& distances, const Block& block, Weights weights, double weight, double limit,
+                                      Runner& runner) {
+  if (const Points* points = distances.points()) limit = points->geometry().reduced_limit(limit);
+  if (!is_wide(weight, weights, block.size())) return NeighborLists(distances, block, {weight, weights, limit, 0}, runner).core;
+  Buffer<double> cores = by_selection(distances, block, weights, weight, runner);
+  std::ranges::replace_if(cores, [&](double core) { return core > limit; }, infinity);
+  return cores;
+}
+
+std::vector<double> core_distances(const Graph& graph, Weights weights, double weight, Runner& runner) {
+  std::vector<double> cores = filled(graph.size(), infinity);
+  runner.items(graph.size(), [&](size_t row) {
+    double total = weight_of(weights, row);
+    if (total == 0) return;
+    double distance = 0;
+    for (size_t arc = graph.starts[row]; arc < graph.starts[row + 1] && total < weight; ++arc) {
+      total += weight_of(weights, graph.targets[arc]);
+      distance = graph.weights[arc];
+    }
+    if (total >= weight) cores[row] = distance;
+  });
+  return cores;
+}
+
+std::vector<double> core_distances(const Distances& distances, Weights weights, double weight, Runner& runner) {
+  const size_t n = distances.size();
+  std::vector<double> cores = filled(n, infinity);
+  const auto keep = [&](View<Index> rows, Buffer<double> reduced) {
+    distances.finish(reduced.data(), reduced.size());
+    runner.items(rows.size(), [&](size_t i) { cores[rows[i]] = reduced[i]; });
+  };
+  const auto by_brute_force = [&](View<Index> rows, Weights own) {
+    Block block;
+    distances.load(Rows(rows), block, runner);
+    keep(rows, reduced_core_distances(distances, block, own, weight, infinity, runner));
+  };
+  const Points* points = distances.points();
+  const bool is_indexed = points != nullptr && NeighborIndex::pays(*points) && !is_wide(weight, weights, n);
+  if (!is_indexed && (points == nullptr || !Distinct::common(*points))) {
+    const Buffer<Index> rows = present_rows(n, weights, runner);
+    by_brute_force(rows, weights_at(rows, weights));
+    return cores;
+  }
+  const Distinct distinct(*points, weights, runner);
+  if (is_indexed) {
+    const NeighborIndex index(*points, Rows(distinct.rows), runner);
+    keep(index.rows(), NeighborLists(index, {weight, distinct.totals(weights, index.rows(), runner), infinity, 0}, runner).core);
+  } else {
+    by_brute_force(distinct.rows, distinct.totals(weights, distinct.rows, runner));
+  }
+  distinct.spread(std::span(cores), runner);
+  return cores;
+}
+
+}  // namespace botrys
