@@ -9,7 +9,8 @@ namespace {
 template <class Work>
 auto with_tree(Call& call, const Work& work) {
   const auto matrix = call.borrow<double>(call["Z"], "Z", 2);
-  return call.run([&](const Context& context) { return work(from_linkage_matrix(matrix), context); });
+  return call.run(
+      [&](const Context& context) { return work(from_linkage_matrix(matrix), context); });
 }
 
 py::object call_check_tree(Call& call) {
@@ -19,25 +20,30 @@ py::object call_check_tree(Call& call) {
 
 py::object call_cut(Call& call) {
   const int n_clusters = call.integer("n_clusters");
-  return to_array(with_tree(call, [&](const Dendrogram& tree, const Context&) { return cut(tree, n_clusters); }));
+  return to_array(with_tree(
+      call, [&](const Dendrogram& tree, const Context&) { return cut(tree, n_clusters); }));
 }
 
 py::object call_cut_at_height(Call& call) {
   const double height = call.real("height");
-  return to_array(with_tree(call, [&](const Dendrogram& tree, const Context&) { return cut_at_height(tree, height); }));
+  return to_array(with_tree(
+      call, [&](const Dendrogram& tree, const Context&) { return cut_at_height(tree, height); }));
 }
 
 py::object call_fcluster(Call& call) {
   const FclusterOptions options{.t = call.real("t"),
-                                .criterion = call.choice<CutCriterion>("criterion", {{"inconsistent", CutCriterion::inconsistent},
-                                                                                     {"distance", CutCriterion::distance},
-                                                                                     {"maxclust", CutCriterion::maxclust}}),
+                                .criterion = call.choice<CutCriterion>(
+                                    "criterion", {{"inconsistent", CutCriterion::inconsistent},
+                                                  {"distance", CutCriterion::distance},
+                                                  {"maxclust", CutCriterion::maxclust}}),
                                 .depth = call.integer("depth")};
-  return to_array(with_tree(call, [&](const Dendrogram& tree, const Context&) { return fcluster(tree, options); }));
+  return to_array(with_tree(
+      call, [&](const Dendrogram& tree, const Context&) { return fcluster(tree, options); }));
 }
 
 py::object call_leaf_order(Call& call) {
-  return to_array(with_tree(call, [](const Dendrogram& tree, const Context&) { return leaf_order(tree); }));
+  return to_array(
+      with_tree(call, [](const Dendrogram& tree, const Context&) { return leaf_order(tree); }));
 }
 
 py::object call_optimal_leaf_ordering(Call& call) {
@@ -68,13 +74,16 @@ py::object call_cophenetic_correlation(Call& call) {
 }
 
 py::object call_agglomerative_coefficient(Call& call) {
-  return py::float_(with_tree(call, [](const Dendrogram& tree, const Context&) { return agglomerative_coefficient(tree); }));
+  return py::float_(with_tree(call, [](const Dendrogram& tree, const Context&) {
+    return agglomerative_coefficient(tree);
+  }));
 }
 
 py::object call_newick(Call& call) {
   std::vector<std::string> names;
   for (const py::handle name : call["names"]) names.emplace_back(py::str(name));
-  return py::str(with_tree(call, [&](const Dendrogram& tree, const Context&) { return newick(tree, names); }));
+  return py::str(
+      with_tree(call, [&](const Dendrogram& tree, const Context&) { return newick(tree, names); }));
 }
 
 }  // namespace

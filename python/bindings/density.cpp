@@ -6,7 +6,8 @@ namespace botrys::python {
 namespace {
 
 py::object tuple_of(DbscanResult result) {
-  return py::make_tuple(to_array(std::move(result.labels)), to_array(std::move(result.core_indices)), to_dict(result.predictor));
+  return py::make_tuple(to_array(std::move(result.labels)),
+                        to_array(std::move(result.core_indices)), to_dict(result.predictor));
 }
 
 py::object call_dbscan(Call& call) {
@@ -26,20 +27,24 @@ py::object call_stdbscan(Call& call) {
                                 .min_samples = call.integer("min_samples"),
                                 .metric = call.metric(),
                                 .weights = call.weights()};
-  return tuple_of(call.run([&](const Context& context) { return stdbscan(places, times, options, context); }));
+  return tuple_of(
+      call.run([&](const Context& context) { return stdbscan(places, times, options, context); }));
 }
 
 py::object call_stdbscan_predict(Call& call) {
   const Data places = call.data("X");
   const auto times = call.borrow<double>(call["times"], "times");
   const PredictOptions options = predict_options(call);
-  return to_array(call.run([&](const Context& context) { return stdbscan_predict(places, times, options, context); }));
+  return to_array(call.run(
+      [&](const Context& context) { return stdbscan_predict(places, times, options, context); }));
 }
 
 template <auto find>
 auto with_k_distances(Call& call) {
   const Data data = call.data("X");
-  const KDistanceOptions options{.min_samples = call.integer("min_samples"), .metric = call.metric(), .weights = call.weights()};
+  const KDistanceOptions options{.min_samples = call.integer("min_samples"),
+                                 .metric = call.metric(),
+                                 .weights = call.weights()};
   return call.run([&](const Context& context) { return find(data, options, context); });
 }
 

@@ -22,18 +22,26 @@ py::object call_linkage(Call& call) {
                                                 {"centroid", Linkage::centroid},
                                                 {"median", Linkage::median}}),
       .metric = call.metric(),
-      .algorithm = call.choice<LinkageAlgorithm>("algorithm", {{"auto", LinkageAlgorithm::automatic},
+      .algorithm =
+          call.choice<LinkageAlgorithm>("algorithm", {{"auto", LinkageAlgorithm::automatic},
                                                       {"slink", LinkageAlgorithm::slink},
                                                       {"clink", LinkageAlgorithm::clink}}),
       .weights = call.weights(),
       .connectivity = connectivity(call)};
-  return to_array(call.run([&](const Context& context) { return linkage_matrix(linkage(data, options, context)); }));
+  return to_array(call.run(
+      [&](const Context& context) { return linkage_matrix(linkage(data, options, context)); }));
+}
+
+py::object call_count_components(Call& call) {
+  const Connectivity graph = connectivity(call);
+  return py::int_(call.run([&](const Context&) { return count_components(graph); }));
 }
 
 py::object call_diana(Call& call) {
   const Data data = call.data("X");
   const DianaOptions options{.metric = call.metric(), .weights = call.weights()};
-  return to_array(call.run([&](const Context& context) { return linkage_matrix(diana(data, options, context)); }));
+  return to_array(call.run(
+      [&](const Context& context) { return linkage_matrix(diana(data, options, context)); }));
 }
 
 py::object call_cure(Call& call) {
@@ -43,7 +51,8 @@ py::object call_cure(Call& call) {
                             .shrink = call.real("shrink"),
                             .weights = call.weights()};
   auto result = call.run([&](const Context& context) { return cure(points, options, context); });
-  return py::make_tuple(to_array(std::move(result.labels)), to_array(std::move(result.representatives)),
+  return py::make_tuple(to_array(std::move(result.labels)),
+                        to_array(std::move(result.representatives)),
                         to_array(std::move(result.representative_labels)));
 }
 
@@ -51,6 +60,7 @@ py::object call_cure(Call& call) {
 
 void bind_hierarchy(py::module_& module) {
   define(module, "linkage", call_linkage);
+  define(module, "count_components", call_count_components);
   define(module, "diana", call_diana);
   define(module, "cure", call_cure);
 }

@@ -9,7 +9,8 @@ py::object call_nearest_predictor(Call& call) {
   const Data data = call.data("X");
   const auto labels = call.array<Label>("labels");
   const NearestOptions options{.metric = call.metric(), .weights = call.weights()};
-  auto predictor = call.run([&](const Context& context) { return nearest_predictor(data, labels, options, context); });
+  auto predictor = call.run(
+      [&](const Context& context) { return nearest_predictor(data, labels, options, context); });
   return to_dict(predictor);
 }
 
@@ -17,7 +18,8 @@ py::object call_nearest_predictor(Call& call) {
 
 py::dict to_dict(Predictor& predictor) {
   py::dict arrays;
-  for_each_array([&](const char* name, auto& array) { arrays[name] = to_array(std::move(array)); }, predictor);
+  for_each_array([&](const char* name, auto& array) { arrays[name] = to_array(std::move(array)); },
+                 predictor);
   return arrays;
 }
 

@@ -15,7 +15,8 @@ template <auto predict>
 py::object call_predict(Call& call) {
   const Data queries = call.data("X");
   const PredictOptions options = predict_options(call);
-  return to_array(call.run([&](const Context& context) { return predict(queries, options, context); }));
+  return to_array(
+      call.run([&](const Context& context) { return predict(queries, options, context); }));
 }
 
 }  // namespace botrys::python

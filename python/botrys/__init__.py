@@ -21,24 +21,41 @@ from botrys import _core, distances, metrics
 from botrys._centroid import kmeans_plusplus
 from botrys._config import show_config
 from botrys._core import __version__
-from botrys._density import cluster_optics_dbscan, cluster_optics_xi
+from botrys._dendrogram import Dendrogram, fcluster, optimal_leaf_ordering
+from botrys._density import cluster_optics_dbscan, cluster_optics_xi, k_distances, suggest_eps
 from botrys._distance import pairwise_distances
-from botrys._hierarchy import linkage
+from botrys._hierarchy import diana, linkage
+from botrys._mean_shift import estimate_bandwidth
 
 __all__ = [
+    "CURE",
     "DBSCAN",
+    "HDBSCAN",
     "OPTICS",
+    "STDBSCAN",
+    "AgglomerativeClustering",
+    "DeLiClu",
+    "Dendrogram",
+    "DivisiveClustering",
+    "FeatureAgglomeration",
     "KMeans",
     "KMedoids",
+    "MeanShift",
     "__version__",
     "cluster_optics_dbscan",
     "cluster_optics_xi",
+    "diana",
     "distances",
+    "estimate_bandwidth",
+    "fcluster",
+    "k_distances",
     "kmeans_plusplus",
     "linkage",
     "metrics",
+    "optimal_leaf_ordering",
     "pairwise_distances",
     "show_config",
+    "suggest_eps",
 ]
 
 # threadpoolctl finds an OpenMP library by itself.
@@ -48,12 +65,32 @@ if not _core.OPENMP:
     _threadpool.register()
 
 # Estimators need scikit-learn, which takes about a second to import, so they load on first use.
-_FAMILIES = {"DBSCAN": "density", "KMeans": "centroid", "KMedoids": "medoid", "OPTICS": "density"}
+_FAMILIES = {
+    "AgglomerativeClustering": "hierarchy",
+    "CURE": "cure",
+    "DBSCAN": "dbscan",
+    "DeLiClu": "optics",
+    "DivisiveClustering": "hierarchy",
+    "FeatureAgglomeration": "features",
+    "HDBSCAN": "hdbscan",
+    "KMeans": "centroid",
+    "KMedoids": "medoid",
+    "MeanShift": "mean_shift",
+    "OPTICS": "optics",
+    "STDBSCAN": "stdbscan",
+}
 
 if _typing.TYPE_CHECKING:
     from botrys._estimators.centroid import KMeans
-    from botrys._estimators.density import DBSCAN, OPTICS
+    from botrys._estimators.cure import CURE
+    from botrys._estimators.dbscan import DBSCAN
+    from botrys._estimators.features import FeatureAgglomeration
+    from botrys._estimators.hdbscan import HDBSCAN
+    from botrys._estimators.hierarchy import AgglomerativeClustering, DivisiveClustering
+    from botrys._estimators.mean_shift import MeanShift
     from botrys._estimators.medoid import KMedoids
+    from botrys._estimators.optics import OPTICS, DeLiClu
+    from botrys._estimators.stdbscan import STDBSCAN
 else:
 
     def __getattr__(name):

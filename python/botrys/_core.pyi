@@ -7,6 +7,10 @@ from botrys._types import Float64Array, FloatArray, Int32Array, Metric, Progress
 _Predictor: TypeAlias = dict[str, NDArray[Any]]
 # ordering, reachability, core distances, predecessor
 _Order: TypeAlias = tuple[Int32Array, Float64Array, Float64Array, Int32Array]
+# ends of the edges, their lengths, core distances
+_Tree: TypeAlias = tuple[Int32Array, Float64Array, Float64Array]
+# row starts, column indices
+_Connectivity: TypeAlias = tuple[NDArray[Any], Int32Array]
 
 __version__: str
 EARTH_RADIUS_KM: float
@@ -114,7 +118,7 @@ def optics(
     n_jobs: int | None,
     progress: Progress | None,
 ) -> tuple[_Order, Int32Array, Int32Array, _Predictor]: ...
-def optics_predict(
+def nearest_predict(
     *,
     X: FloatArray | SparseRows,
     training: FloatArray | None,
@@ -155,9 +159,219 @@ def linkage(
     method: str,
     metric: Metric,
     algorithm: str,
+    sample_weight: Float64Array | None,
+    connectivity: _Connectivity | None,
     n_jobs: int | None,
     progress: Progress | None,
 ) -> Float64Array: ...
+def diana(
+    *,
+    X: FloatArray,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Float64Array: ...
+def count_components(
+    *, connectivity: _Connectivity, n_jobs: int | None, progress: Progress | None
+) -> int: ...
+
+# labels, representatives (flat), their labels
+def cure(
+    *,
+    X: FloatArray,
+    n_clusters: int,
+    n_representatives: int,
+    shrink: float,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[Int32Array, Float64Array, Int32Array]: ...
+def nearest_predictor(
+    *,
+    X: FloatArray,
+    labels: Int32Array,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> _Predictor: ...
+def check_tree(*, Z: Float64Array, n_jobs: int | None, progress: Progress | None) -> None: ...
+def cut(
+    *, Z: Float64Array, n_clusters: int, n_jobs: int | None, progress: Progress | None
+) -> Int32Array: ...
+def cut_at_height(
+    *, Z: Float64Array, height: float, n_jobs: int | None, progress: Progress | None
+) -> Int32Array: ...
+def fcluster(
+    *,
+    Z: Float64Array,
+    t: float,
+    criterion: str,
+    depth: int,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Int32Array: ...
+def leaf_order(*, Z: Float64Array, n_jobs: int | None, progress: Progress | None) -> Int32Array: ...
+def optimal_leaf_ordering(
+    *, Z: Float64Array, X: FloatArray, metric: Metric, n_jobs: int | None, progress: Progress | None
+) -> Float64Array: ...
+def cophenetic_distances(
+    *, Z: Float64Array, n_jobs: int | None, progress: Progress | None
+) -> Float64Array: ...
+def cophenetic_correlation(
+    *, Z: Float64Array, X: FloatArray, metric: Metric, n_jobs: int | None, progress: Progress | None
+) -> float: ...
+def agglomerative_coefficient(
+    *, Z: Float64Array, n_jobs: int | None, progress: Progress | None
+) -> float: ...
+def newick(
+    *, Z: Float64Array, names: list[object], n_jobs: int | None, progress: Progress | None
+) -> str: ...
+
+# labels, core rows, predictor
+def stdbscan(
+    *,
+    X: FloatArray | SparseRows,
+    times: Float64Array,
+    eps: float,
+    eps_time: float,
+    min_samples: int,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[Int32Array, Int32Array, _Predictor]: ...
+def stdbscan_predict(
+    *,
+    X: FloatArray | SparseRows,
+    training: FloatArray | None,
+    predictor: _Predictor,
+    metric: Metric,
+    times: Float64Array,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Int32Array: ...
+def k_distances(
+    *,
+    X: FloatArray | SparseRows,
+    min_samples: int,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Float64Array: ...
+def suggest_eps(
+    *,
+    X: FloatArray | SparseRows,
+    min_samples: int,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> float: ...
+
+# tree, clusters, predictor
+def hdbscan(
+    *,
+    X: FloatArray | SparseRows,
+    min_samples: int | None,
+    metric: Metric,
+    alpha: float,
+    min_cluster_size: int,
+    cluster_selection_method: str,
+    cluster_selection_epsilon: float,
+    max_cluster_size: int | None,
+    allow_single_cluster: bool,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[_Tree, dict[str, NDArray[Any]], _Predictor]: ...
+
+# clusters, and the predictor's labels and radii
+def hdbscan_extract(
+    *,
+    tree: _Tree,
+    min_cluster_size: int,
+    cluster_selection_method: str,
+    cluster_selection_epsilon: float,
+    max_cluster_size: int | None,
+    allow_single_cluster: bool,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[dict[str, NDArray[Any]], Int32Array, Float64Array]: ...
+def hdbscan_cut(
+    *,
+    tree: _Tree,
+    cut_distance: float,
+    min_cluster_size: int,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Int32Array: ...
+def hdbscan_membership(
+    *,
+    X: FloatArray | SparseRows,
+    training: FloatArray | None,
+    predictor: _Predictor,
+    metric: Metric,
+    core_distances: Float64Array,
+    row_distances: Float64Array,
+    peaks: Float64Array,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Float64Array: ...
+def cluster_means(
+    *,
+    X: FloatArray,
+    labels: Int32Array,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Float64Array: ...
+def cluster_medoids(
+    *,
+    X: FloatArray,
+    labels: Int32Array,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Int32Array: ...
+def estimate_bandwidth(
+    *,
+    X: FloatArray,
+    quantile: float,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> float: ...
+
+# centres (flat), labels, bandwidth, iterations
+def mean_shift(
+    *,
+    X: FloatArray,
+    bandwidth: float | None,
+    kernel: str,
+    seeds: FloatArray | None,
+    bin_seeding: bool,
+    min_bin_freq: int,
+    cluster_all: bool,
+    max_iter: int,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[Float64Array, Int32Array, float, int]: ...
+def mean_shift_predict(
+    *,
+    X: FloatArray,
+    centers: FloatArray,
+    radius: float,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Int32Array: ...
 
 # widths, their mean
 def silhouette(

@@ -1,18 +1,22 @@
-"""Clusters from an OPTICS ordering."""
+"""Clusters from an OPTICS ordering, and the choice of a radius."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
+from botrys._distance import MetricLike, as_data, as_metric
 from botrys._input import as_floats, as_indices, as_weights
-from botrys._types import Float64Array, IntArray, Weights
+from botrys._options import progress_bar
+from botrys._types import Float64Array, IntArray, Metric, Table, Weights
 
 _Size = TypeVar("_Size", bound=float | None)
+_Result = TypeVar("_Result")
 
 
 def as_count(name: str, size: _Size, n_rows: int, weights: Float64Array | None) -> _Size | int:
@@ -132,3 +136,94 @@ def cluster_optics_dbscan(
         progress=None,
     )
     return labels.astype(np.intp)
+
+
+def _by_k_distances(
+    function: Callable[..., _Result],
+    X: Table,
+    min_samples: int,
+    metric: Metric,
+    sample_weight: Weights,
+    n_jobs: int | None,
+    verbose: bool,
+) -> _Result:
+    data = as_data(X, metric)
+    with progress_bar(verbose, "k-distances") as progress:
+        return function(
+            X=data,
+            min_samples=min_samples,
+            metric=metric,
+            sample_weight=as_weights(sample_weight, data.shape[0]),
+            n_jobs=n_jobs,
+            progress=progress,
+        )
+
+
+def k_distances(
+    X: Table,
+    min_samples: int = 5,
+    *,
+    metric: MetricLike = "euclidean",
+    p: float | None = None,
+    sample_weight: Weights = None,
+    n_jobs: int | None = None,
+    verbose: bool = False,
+) -> Float64Array:
+    """For each row, the least `eps` at which `DBSCAN` makes it a core row.
+
+    Sorted and plotted, these rise slowly over the rows of clusters and steeply over noise.
+
+    Parameters
+    ----------
+    X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
+        Points or, with ``metric="precomputed"``, their square matrix of distances.
+    min_samples, metric, p, sample_weight, n_jobs, verbose
+        As in `DBSCAN`. A row is its own first neighbour.
+
+    Returns
+    -------
+    ndarray of shape (n_samples,)
+        In the order of the rows. Infinite for a row with too few others, or of weight 0.
+
+    Examples
+    --------
+    >>> import botrys
+    >>> botrys.k_distances([[0], [1], [3], [20]], min_samples=2)
+    array([ 1.,  1.,  2., 17.])
+    """
+    return _by_k_distances(
+        _core.k_distances, X, min_samples, as_metric(metric, p), sample_weight, n_jobs, verbose
+    )
+
+
+def suggest_eps(
+    X: Table,
+    min_samples: int = 5,
+    *,
+    metric: MetricLike = "euclidean",
+    p: float | None = None,
+    sample_weight: Weights = None,
+    n_jobs: int | None = None,
+    verbose: bool = False,
+) -> float:
+    """A first `eps` to try in `DBSCAN`: the knee of the sorted `k_distances`.
+
+    Parameters
+    ----------
+    X, min_samples, metric, p, sample_weight, n_jobs, verbose
+        As in `k_distances`.
+
+    Returns
+    -------
+    float
+        One of the k-distances, at which at least half of the rows are core.
+
+    Examples
+    --------
+    >>> import botrys
+    >>> botrys.suggest_eps([[0], [1], [2], [3], [10], [11], [12], [40]], min_samples=2)
+    1.0
+    """
+    return _by_k_distances(
+        _core.suggest_eps, X, min_samples, as_metric(metric, p), sample_weight, n_jobs, verbose
+    )

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from botrys import _core
-from botrys._input import as_matrix
+from botrys._input import as_floats, as_matrix, as_sparse_rows, is_sparse
 from botrys._options import check_choice, progress_bar
-from botrys._types import FloatArray, Metric, Table
+from botrys._types import FloatArray, Metric, SparseRows, Table
 
 _EARTH_RADIUS = {
     "km": _core.EARTH_RADIUS_KM,
@@ -100,6 +100,19 @@ def as_metric(
     if not isinstance(p, Real):
         raise TypeError(f"p must be a number, not {p!r}")
     return Metric("minkowski", p=float(p))
+
+
+def as_data(X: Table, metric: Metric) -> FloatArray | SparseRows:
+    """Points, or under a precomputed metric distances that may be sparse."""
+    return as_sparse_rows(X) if metric.precomputed and is_sparse(X) else as_matrix(X)
+
+
+def as_points_or_distances(
+    y: Table, name: str, metric: MetricLike, p: float | None
+) -> tuple[FloatArray, Metric]:
+    """The data as SciPy's hierarchies read it, where a 1-D array is a condensed matrix."""
+    data = as_floats(y, name)
+    return data, PRECOMPUTED if data.ndim == 1 else as_metric(metric, p)
 
 
 def pairwise_distances(

@@ -1,6 +1,6 @@
 """Turns what users pass into the arrays that the core reads.
 
-Only types and shapes are checked here. The core scans the values.
+Types and shapes are checked here. The core scans the values.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ def is_sparse(value: object) -> bool:
 
 def as_floats(value: Table, name: str) -> FloatArray:
     """An aligned C-ordered float32 or float64 array of any rank: `value` itself if it is one."""
-    array: NDArray[Any] = value if type(value) is np.ndarray else _as_array(value, name)
+    array: NDArray[Any] = value if type(value) is np.ndarray else as_array(value, name)
     dtype = array.dtype
     if dtype is _FLOAT64 or dtype is _FLOAT32:
         flags = array.flags
@@ -77,6 +77,14 @@ def as_sparse_rows(matrix: Table) -> SparseRows:
     )
 
 
+def require_finite(data: FloatArray, name: str = "X") -> None:
+    """For a table that the core does not see as it is."""
+    if not np.isfinite(data).all():
+        row, column = np.argwhere(~np.isfinite(data))[0]
+        fault = "NaN" if np.isnan(data[row, column]) else "infinity"
+        raise ValueError(f"{name} contains {fault} at row {row}, column {column}")
+
+
 def as_weights(sample_weight: Weights, n_rows: int) -> Float64Array | None:
     """One float64 weight a row, or None. A single number is the weight of every row."""
     if sample_weight is None:
@@ -87,7 +95,7 @@ def as_weights(sample_weight: Weights, n_rows: int) -> Float64Array | None:
 
 def as_indices(value: ArrayLike, name: str) -> Int32Array:
     """Row numbers as int32."""
-    array = _as_array(value, name)
+    array = as_array(value, name)
     if array.size and array.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold row numbers as integers, not {array.dtype}")
     if not _fits_int32(array):
@@ -97,7 +105,7 @@ def as_indices(value: ArrayLike, name: str) -> Int32Array:
 
 def as_labels(value: ArrayLike, name: str = "labels") -> Int32Array:
     """One int32 code for each distinct label. The number -1, which is noise, keeps its value."""
-    array = _as_array(value, name)
+    array = as_array(value, name)
     if array.dtype.kind in "US" and isinstance(value, list | tuple):
         array = np.array(value, dtype=object)  # NumPy would turn a -1 among strings into "-1".
     if array.ndim == 2 and array.shape[1] == 1:
@@ -129,7 +137,7 @@ def _is_missing(label: object) -> bool:
         return True
 
 
-def _as_array(value: Table, name: str) -> NDArray[Any]:
+def as_array(value: Table, name: str) -> NDArray[Any]:
     """A plain ndarray of any element type."""
     if type(value) is np.ndarray:
         return value
@@ -138,7 +146,7 @@ def _as_array(value: Table, name: str) -> NDArray[Any]:
     if is_sparse(value):
         raise TypeError(
             f"{name} is sparse, and dense data is required here: convert it with toarray(). Sparse "
-            "input is read only as distances, by DBSCAN and OPTICS with metric='precomputed'"
+            "input is read only as distances, by the density methods with metric='precomputed'"
         )
     if is_frame(value):
         return _from_frame(value, name)

@@ -1,13 +1,13 @@
 // Everything in the library.
 #pragma once
 
+#include <botrys/centers.hpp>
 #include <botrys/centroid.hpp>
 #include <botrys/context.hpp>
 #include <botrys/data.hpp>
+#include <botrys/dendrogram.hpp>
 #include <botrys/density.hpp>
 #include <botrys/distance.hpp>
-#include <botrys/centers.hpp>
-#include <botrys/dendrogram.hpp>
 #include <botrys/hdbscan.hpp>
 #include <botrys/hierarchy.hpp>
 #include <botrys/mean_shift.hpp>

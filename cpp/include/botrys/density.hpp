@@ -46,12 +46,14 @@ struct StdbscanOptions {
 };
 
 /// ST-DBSCAN (Birant and Kut, 2007): DBSCAN on places that each have a time, at DBSCAN's cost. The
-/// paper's further test of a row against its cluster's mean, which depends on row order, is left out.
-BOTRYS_API DbscanResult stdbscan(Data places, std::span<const double> times, const StdbscanOptions& options = {},
-                                 const Context& context = {});
+/// paper's further test of a row against its cluster's mean, which depends on row order, is left
+/// out.
+BOTRYS_API DbscanResult stdbscan(Data places, std::span<const double> times,
+                                 const StdbscanOptions& options = {}, const Context& context = {});
 
 /// As dbscan_predict, for queries with times.
-BOTRYS_API std::vector<Label> stdbscan_predict(Data places, std::span<const double> times, const PredictOptions& options,
+BOTRYS_API std::vector<Label> stdbscan_predict(Data places, std::span<const double> times,
+                                               const PredictOptions& options,
                                                const Context& context = {});
 
 struct KDistanceOptions {
@@ -61,12 +63,15 @@ struct KDistanceOptions {
 };
 
 /// For each row, the least eps at which DBSCAN makes it core: the distance to its min_samples-th
-/// nearest row, itself included. It is infinite if there are too few rows, or the row's weight is 0.
-BOTRYS_API std::vector<double> k_distances(Data data, const KDistanceOptions& options = {}, const Context& context = {});
+/// nearest row, itself included. It is infinite if there are too few rows, or the row's weight is
+/// 0.
+BOTRYS_API std::vector<double> k_distances(Data data, const KDistanceOptions& options = {},
+                                           const Context& context = {});
 
 /// A radius for DBSCAN: the knee of the sorted k_distances, where the rows of clusters give way to
 /// noise (Ester et al., 1996).
-BOTRYS_API double suggest_eps(Data data, const KDistanceOptions& options = {}, const Context& context = {});
+BOTRYS_API double suggest_eps(Data data, const KDistanceOptions& options = {},
+                              const Context& context = {});
 
 /// The cluster order. The other arrays are indexed by row.
 template <template <class> class Array>

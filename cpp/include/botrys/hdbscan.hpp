@@ -46,7 +46,9 @@ struct ReachabilityArrays {
 using ReachabilityTree = ReachabilityArrays<Vector>;
 using ReachabilityView = ReachabilityArrays<View>;
 
-inline ReachabilityView view(const ReachabilityTree& tree) { return {tree.ends, tree.lengths, tree.core_distances}; }
+inline ReachabilityView view(const ReachabilityTree& tree) {
+  return {tree.ends, tree.lengths, tree.core_distances};
+}
 
 /// The clusters of every radius that are large enough. Edges of one length are cut together, so a
 /// cluster may split into more than two. Cluster 0 is the root, and parents come first.
@@ -84,14 +86,16 @@ struct HdbscanResult {
   Predictor predictor;
 };
 
-/// HDBSCAN* (Campello et al., 2015), whose partition does not depend on the order of the rows. About
-/// O(n log n) time in few dimensions and O(n^2 d) at most; linear memory.
-BOTRYS_API HdbscanResult hdbscan(Data data, const HdbscanOptions& options = {}, const Context& context = {});
+/// HDBSCAN* (Campello et al., 2015), whose partition does not depend on the order of the rows.
+/// About O(n log n) time in few dimensions and O(n^2 d) at most; linear memory.
+BOTRYS_API HdbscanResult hdbscan(Data data, const HdbscanOptions& options = {},
+                                 const Context& context = {});
 
 /// The clusters of a fit's tree under other options, in about O(n) time. It reads neither metric,
 /// min_samples nor alpha, and needs the fit's weights. It sets the `labels` and `radii` of the
 /// predictor, whose other arrays hold for any options.
-BOTRYS_API HdbscanClusters hdbscan_extract(const ReachabilityView& tree, const HdbscanOptions& options, Predictor& predictor,
+BOTRYS_API HdbscanClusters hdbscan_extract(const ReachabilityView& tree,
+                                           const HdbscanOptions& options, Predictor& predictor,
                                            const Context& context = {});
 
 struct DbscanCutOptions {
@@ -101,7 +105,9 @@ struct DbscanCutOptions {
 };
 
 /// The clusters of DBSCAN's core rows at a radius, from a fit's tree. All other rows are noise.
-BOTRYS_API std::vector<Label> hdbscan_cut(const ReachabilityView& tree, const DbscanCutOptions& options, const Context& context = {});
+BOTRYS_API std::vector<Label> hdbscan_cut(const ReachabilityView& tree,
+                                          const DbscanCutOptions& options,
+                                          const Context& context = {});
 
 struct MembershipOptions {
   /// As in PredictOptions.
@@ -115,8 +121,9 @@ struct MembershipOptions {
 };
 
 /// Each query's membership of each cluster, query after query. Its shares go by 1 / r^2, where r is
-/// the distance to the cluster's nearest row, but at least the core distance of the nearest training
-/// row. They add up to its probability in the nearest cluster, which for noise is small.
-BOTRYS_API std::vector<double> hdbscan_membership(Data queries, const MembershipOptions& options, const Context& context = {});
+/// the distance to the cluster's nearest row, but at least the core distance of the nearest
+/// training row. They add up to its probability in the nearest cluster, which for noise is small.
+BOTRYS_API std::vector<double> hdbscan_membership(Data queries, const MembershipOptions& options,
+                                                  const Context& context = {});
 
 }  // namespace botrys

@@ -41,6 +41,8 @@ struct Connectivity {
   std::span<const Index> column_indices = {};
 };
 
+BOTRYS_API int count_components(const Connectivity& connectivity);
+
 struct LinkageOptions {
   Linkage method = Linkage::single;
   Metric metric = {};
@@ -57,7 +59,8 @@ struct LinkageOptions {
 ///
 /// On points, single, Ward, centroid and median linkage take linear memory, and about O(n log n)
 /// time in few dimensions. The rest take O(n^2) distances, and end on a matrix of the clusters that
-/// their early merges leave, which in few dimensions is small. They throw TooLarge if it cannot fit.
+/// their early merges leave, which in few dimensions is small. They throw TooLarge if it cannot
+/// fit.
 BOTRYS_API Dendrogram linkage(Data data, const LinkageOptions& options = {},
                               const Context& context = {});
 

@@ -15,7 +15,8 @@ struct BandwidthOptions {
 };
 
 /// The mean over the rows of the radius that holds this share of them. O(n^2 d) time.
-BOTRYS_API double estimate_bandwidth(Data points, const BandwidthOptions& options = {}, const Context& context = {});
+BOTRYS_API double estimate_bandwidth(Data points, const BandwidthOptions& options = {},
+                                     const Context& context = {});
 
 enum class MeanShiftKernel : std::uint8_t {
   /// Rows within the bandwidth count alike.
@@ -53,7 +54,8 @@ struct MeanShiftResult {
 /// Mean shift (Comaniciu and Meer, 2002), under the Euclidean metric. Each seed moves to the mean
 /// around it until it moves by no more than a thousandth of the bandwidth. An end point within the
 /// bandwidth of a denser centre is dropped. A step takes a radius search; memory is linear.
-BOTRYS_API MeanShiftResult mean_shift(Data points, const MeanShiftOptions& options = {}, const Context& context = {});
+BOTRYS_API MeanShiftResult mean_shift(Data points, const MeanShiftOptions& options = {},
+                                      const Context& context = {});
 
 struct MeanShiftPredictOptions {
   Data centers = {};
@@ -62,6 +64,8 @@ struct MeanShiftPredictOptions {
 };
 
 /// The first nearest centre of each point.
-BOTRYS_API std::vector<Label> mean_shift_predict(Data points, const MeanShiftPredictOptions& options, const Context& context = {});
+BOTRYS_API std::vector<Label> mean_shift_predict(Data points,
+                                                 const MeanShiftPredictOptions& options,
+                                                 const Context& context = {});
 
 }  // namespace botrys

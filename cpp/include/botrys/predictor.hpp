@@ -96,7 +96,8 @@ struct NearestOptions {
 
 /// A predictor that gives a new point the label of its nearest row, however far that is.
 BOTRYS_API Predictor nearest_predictor(Data data, std::span<const Label> labels,
-                                       const NearestOptions& options = {}, const Context& context = {});
+                                       const NearestOptions& options = {},
+                                       const Context& context = {});
 
 /// The label of the nearest training row (the lowest, on a tie) if the query is within that row's
 /// radius, or else noise. It takes the predictors of nearest_predictor, optics and hdbscan. After a

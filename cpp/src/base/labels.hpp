@@ -12,7 +12,8 @@ inline std::vector<Label> number_by_first_rows(std::span<Label> labels, Weights 
   Label next = 0;
   for (size_t row = 0; row < labels.size(); ++row) {
     const Label label = labels[row];
-    if (label != noise && numbers[label] == noise && weight_of(weights, row) > 0) numbers[label] = next++;
+    if (label != noise && numbers[label] == noise && weight_of(weights, row) > 0)
+      numbers[label] = next++;
   }
   for (Label& label : labels) label = label != noise ? numbers[label] : noise;
   return numbers;

@@ -20,7 +20,8 @@ class JoiningHeights {
   void after(size_t row, double* out, Buffer<double>& scratch) const {
     const size_t n = layout_.n_rows();
     double* by_place = room(scratch, n);
-    for (auto own = static_cast<std::int64_t>(row); parents_[own] != none; own = std::ssize(layout_.rows) + parents_[own]) {
+    for (auto own = static_cast<std::int64_t>(row); parents_[own] != none;
+         own = std::ssize(layout_.rows) + parents_[own]) {
       const Merge& merge = tree_.merges[parents_[own]];
       const Range others = layout_.span(merge.left + merge.right - own);
       std::fill(by_place + others.begin, by_place + others.end, merge.height);
@@ -56,7 +57,8 @@ double greatest_height(const Dendrogram& tree) {
 
 void cophenetic_distances(const Dendrogram& tree, std::span<double> out, const Context& context) {
   const size_t n = tree.merges.size() + 1;
-  require(out.size() == n * (n - 1) / 2, "out has room for ", out.size(), " distances, not ", n * (n - 1) / 2);
+  require(out.size() == n * (n - 1) / 2, "out has room for ", out.size(), " distances, not ",
+          n * (n - 1) / 2);
   Runner runner(context);
   const JoiningHeights heights(tree);
   PerWorker<Buffer<double>> scratch(runner);
@@ -91,7 +93,8 @@ double cophenetic_correlation(const Dendrogram& tree, Data data, const PairwiseO
   const auto measure = [&](const Range& rows) {
     double* tile = room(scratches[rows.worker].tile, strip_rows * stride);
     distances.tile(all, rows, all, {rows.begin, n}, tile + rows.begin, stride);
-    for (size_t i = 0; i < rows.size(); ++i) distances.finish(tile + i * stride + rows.begin, n - rows.begin);
+    for (size_t i = 0; i < rows.size(); ++i)
+      distances.finish(tile + i * stride + rows.begin, n - rows.begin);
     return tile;
   };
   const double x0 = measure({0, 1})[1];
@@ -115,8 +118,10 @@ double cophenetic_correlation(const Dendrogram& tree, Data data, const PairwiseO
     return total;
   });
   const double pairs = static_cast<double>(n) * static_cast<double>(n - 1) / 2;
-  const double spread = std::sqrt(sums.xx - square(sums.x) / pairs) * std::sqrt(sums.yy - square(sums.y) / pairs);
-  return spread > 0 ? std::clamp((sums.xy - sums.x * sums.y / pairs) / spread, -1.0, 1.0) : undefined;
+  const double spread =
+      std::sqrt(sums.xx - square(sums.x) / pairs) * std::sqrt(sums.yy - square(sums.y) / pairs);
+  return spread > 0 ? std::clamp((sums.xy - sums.x * sums.y / pairs) / spread, -1.0, 1.0)
+                    : undefined;
 }
 
 double agglomerative_coefficient(const Dendrogram& tree) {

@@ -105,7 +105,8 @@ std::vector<Label> fcluster(const Dendrogram& tree, const FclusterOptions& optio
   require(!std::isnan(options.t), "t must be a number, not NaN");
   require_at_least("depth", options.depth, 1);
   const std::vector<double> levels = greatest_below(
-      tree, options.criterion == CutCriterion::inconsistent ? inconsistencies(tree, options.depth) : heights_of(tree));
+      tree, options.criterion == CutCriterion::inconsistent ? inconsistencies(tree, options.depth)
+                                                            : heights_of(tree));
   double t = options.t;
   if (options.criterion == CutCriterion::maxclust) {
     require_at_least("t", t, 1);

@@ -31,7 +31,8 @@ Dendrogram from_linkage_matrix(std::span<const double> matrix) {
       require(name >= 0 && name < static_cast<double>(n + i) && name == std::trunc(name), "row ", i,
               " of the linkage matrix merges cluster ", name, ", which does not exist by then");
       const auto cluster = static_cast<std::int64_t>(name);
-      require(!used[cluster], "row ", i, " of the linkage matrix merges cluster ", cluster, " again");
+      require(!used[cluster], "row ", i, " of the linkage matrix merges cluster ", cluster,
+              " again");
       used[cluster] = true;
       merge.size += cluster < n ? 1 : tree.merges[cluster - n].size;
       return cluster;
@@ -39,17 +40,22 @@ Dendrogram from_linkage_matrix(std::span<const double> matrix) {
     merge.left = part(row[0]);
     merge.right = part(row[1]);
     merge.height = row[2];
-    require(row[2] >= 0 && row[2] < infinity, "row ", i, " of the linkage matrix has the height ", row[2]);
-    require(row[3] == static_cast<double>(merge.size), "row ", i, " of the linkage matrix has the size ",
-            row[3], ", but its parts have ", merge.size, " rows");
+    require(row[2] >= 0 && row[2] < infinity, "row ", i, " of the linkage matrix has the height ",
+            row[2]);
+    require(row[3] == static_cast<double>(merge.size), "row ", i,
+            " of the linkage matrix has the size ", row[3], ", but its parts have ", merge.size,
+            " rows");
   }
   return tree;
 }
 
 std::string newick(const Dendrogram& tree, std::span<const std::string> names) {
   const auto n = std::ssize(tree.merges) + 1;
-  require(names.empty() || std::ssize(names) == n, "there are ", names.size(), " names for ", n, " rows");
-  const auto height = [&](std::int64_t cluster) { return cluster < n ? 0 : tree.merges[cluster - n].height; };
+  require(names.empty() || std::ssize(names) == n, "there are ", names.size(), " names for ", n,
+          " rows");
+  const auto height = [&](std::int64_t cluster) {
+    return cluster < n ? 0 : tree.merges[cluster - n].height;
+  };
   std::ostringstream text;
   text.imbue(std::locale::classic());
   text.precision(std::numeric_limits<double>::digits10);

@@ -34,18 +34,21 @@ class Orderer {
         const size_t top = from.ends.begin + part.begin;
         // The cheapest way from each of these rows through the left part to each row of the right.
         double* entries = room(scratch_[part.worker], part.size() * right.size());
-        min_plus({cost(top, from.opposite.begin), stride_, gap(from.opposite.begin - left.begin, 0), gap_stride_,
-                  entries, right.size(), part.size(), from.opposite.size(), right.size()});
+        min_plus({cost(top, from.opposite.begin), stride_, gap(from.opposite.begin - left.begin, 0),
+                  gap_stride_, entries, right.size(), part.size(), from.opposite.size(),
+                  right.size()});
         for (const Side& to : sides_of(merge.right)) {
           if (to.ends.size() == 0) continue;
-          min_plus({entries + (to.opposite.begin - right.begin), right.size(), cost(to.opposite.begin, to.ends.begin), stride_,
-                    cost(top, to.ends.begin), stride_, part.size(), to.opposite.size(), to.ends.size()});
+          min_plus({entries + (to.opposite.begin - right.begin), right.size(),
+                    cost(to.opposite.begin, to.ends.begin), stride_, cost(top, to.ends.begin),
+                    stride_, part.size(), to.opposite.size(), to.ends.size()});
         }
       });
     }
     runner_.ranges(right.size(), grain_for(2 * left.size(), 8), [&](const Range& part) {
       for (size_t a = left.begin; a < left.end; ++a) {
-        for (size_t b = right.begin + part.begin; b < right.begin + part.end; ++b) *cost(b, a) = *cost(a, b);
+        for (size_t b = right.begin + part.begin; b < right.begin + part.end; ++b)
+          *cost(b, a) = *cost(a, b);
       }
     });
   }
@@ -54,7 +57,8 @@ class Orderer {
   Dendrogram turned() {
     Dendrogram result = tree_;
     std::vector<Ends> ends(2 * n_ - 1);
-    const auto [left, right] = std::pair(layout_.span(tree_.merges.back().left), layout_.span(tree_.merges.back().right));
+    const auto [left, right] =
+        std::pair(layout_.span(tree_.merges.back().left), layout_.span(tree_.merges.back().right));
     ends.back() = cheapest(left, right, [&](size_t a, size_t b) { return *cost(a, b); });
     for (size_t i = n_ - 1; i-- > 0;) {
       runner_.advance(1 - static_cast<double>(i) / n_);
@@ -63,10 +67,12 @@ class Orderer {
       const bool turns = first > last;
       const Ends outer = std::minmax({first, last});
       const auto parts = measure(merge);
-      const auto [a, b] = cheapest(
-          opposite_of(merge.left, outer.first), opposite_of(merge.right, outer.second), [&](size_t u, size_t w) {
-            return *cost(outer.first, u) + *gap(u - parts[0].begin, w - parts[1].begin) + *cost(outer.second, w);
-          });
+      const auto [a, b] = cheapest(opposite_of(merge.left, outer.first),
+                                   opposite_of(merge.right, outer.second), [&](size_t u, size_t w) {
+                                     return *cost(outer.first, u) +
+                                            *gap(u - parts[0].begin, w - parts[1].begin) +
+                                            *cost(outer.second, w);
+                                   });
       ends[merge.left] = turns ? Ends(a, last) : Ends(first, a);
       ends[merge.right] = turns ? Ends(first, b) : Ends(b, last);
       if (turns) std::swap(merge.left, merge.right);
@@ -89,7 +95,8 @@ class Orderer {
   double* gap(size_t in_left, size_t in_right) { return &gaps_[in_left * gap_stride_ + in_right]; }
 
   [[nodiscard]] std::array<Side, 2> sides_of(std::int64_t cluster) const {
-    if (std::cmp_less(cluster, n_)) return {Side{layout_.span(cluster), layout_.span(cluster)}, Side{}};
+    if (std::cmp_less(cluster, n_))
+      return {Side{layout_.span(cluster), layout_.span(cluster)}, Side{}};
     const Merge& merge = tree_.merges[cluster - n_];
     const Range left = layout_.span(merge.left);
     const Range right = layout_.span(merge.right);
@@ -104,13 +111,18 @@ class Orderer {
   /// Fills the gaps with the distances between a merge's parts, and returns the parts.
   std::array<Range, 2> measure(const Merge& merge) {
     const std::array parts{layout_.span(merge.left), layout_.span(merge.right)};
-    for (size_t i = 0; i < 2; ++i) distances_.load({&layout_.rows[parts[i].begin], parts[i].size()}, blocks_[i]);
+    for (size_t i = 0; i < 2; ++i)
+      distances_.load({&layout_.rows[parts[i].begin], parts[i].size()}, blocks_[i]);
     gap_stride_ = round_up(parts[1].size(), strip_rows);
-    std::fill_n(room(gaps_, parts[0].size() * gap_stride_ + overread) + parts[0].size() * gap_stride_, overread, 0);
-    runner_.ranges(parts[0].size(), grain_for(gap_stride_ * distances_.cost(), 8), [&](const Range& rows) {
-      distances_.tile(blocks_[0], rows, blocks_[1], blocks_[1].all(), gap(rows.begin, 0), gap_stride_);
-      distances_.finish(gap(rows.begin, 0), rows.size() * gap_stride_);
-    });
+    std::fill_n(
+        room(gaps_, parts[0].size() * gap_stride_ + overread) + parts[0].size() * gap_stride_,
+        overread, 0);
+    runner_.ranges(parts[0].size(), grain_for(gap_stride_ * distances_.cost(), 8),
+                   [&](const Range& rows) {
+                     distances_.tile(blocks_[0], rows, blocks_[1], blocks_[1].all(),
+                                     gap(rows.begin, 0), gap_stride_);
+                     distances_.finish(gap(rows.begin, 0), rows.size() * gap_stride_);
+                   });
     return parts;
   }
 
@@ -148,7 +160,8 @@ Dendrogram optimal_leaf_ordering(const Dendrogram& tree, Data data, const Pairwi
                                  const Context& context) {
   require_rows_of(tree, data);
   require_memory(1.25 * square(static_cast<double>(data.rows)) * sizeof(double),
-                 message("the optimal leaf order of ", data.rows, " rows"), "The plain leaf order takes linear memory");
+                 message("the optimal leaf order of ", data.rows, " rows"),
+                 "The plain leaf order takes linear memory");
   Runner runner(context);
   const Distances distances(data, options.metric, runner);
   if (tree.merges.empty()) return tree;

@@ -14,16 +14,18 @@ void place_by_cores(const NeighborIndex& index, const PredictorView& predictor,
                     const Points& queries, Rows rows, std::span<Label> labels, Runner& runner) {
   require_fit(predictor.node_labels.size() == index.n_nodes());
   const double radius = queries.geometry().reduced_limit(predictor.radii[0]);
-  for_each_packet(index, queries, rows, runner, [&](Search& search, Rows packet, size_t /*worker*/) {
-    std::ranges::fill(search.radius, radius);
-    LowestLabel lowest(predictor.labels, predictor.node_labels);
-    search.all_leaves(lowest);
-    for (size_t i = 0; i < packet.count; ++i) labels[packet[i]] = lowest[i];
-  });
+  for_each_packet(index, queries, rows, runner,
+                  [&](Search& search, Rows packet, size_t /*worker*/) {
+                    std::ranges::fill(search.radius, radius);
+                    LowestLabel lowest(predictor.labels, predictor.node_labels);
+                    search.all_leaves(lowest);
+                    for (size_t i = 0; i < packet.count; ++i) labels[packet[i]] = lowest[i];
+                  });
 }
 
 /// The given neighbours that are near enough in time too.
-Neighborhood neighborhood_of(GivenDistances& given, const Timeline& timeline, View<double> training_times) {
+Neighborhood neighborhood_of(GivenDistances& given, const Timeline& timeline,
+                             View<double> training_times) {
   if (timeline.empty()) return given.neighborhood();
   return [=, in_space = given.neighborhood()](Index row, Buffer<Index>& list, size_t worker) {
     const View<Index> near = in_space(row, list, worker);
@@ -36,7 +38,8 @@ Neighborhood neighborhood_of(GivenDistances& given, const Timeline& timeline, Vi
   };
 }
 
-DbscanResult on_distances(const Data& data, const Timeline& timeline, const DbscanOptions& options, Runner& runner) {
+DbscanResult on_distances(const Data& data, const Timeline& timeline, const DbscanOptions& options,
+                          Runner& runner) {
   GivenDistances given(data, true, options.eps, runner);
   const Neighborhood neighbors = neighborhood_of(given, timeline, timeline.times);
   DbscanResult result;
@@ -103,17 +106,20 @@ DbscanResult on_points(const Points& points, const DbscanOptions& options, Runne
 }
 
 /// Checks the times. A radius in time counts as long as the one in space.
-Timeline timeline_of(View<double> times, size_t n, double eps, double eps_time, const Metric& metric) {
+Timeline timeline_of(View<double> times, size_t n, double eps, double eps_time,
+                     const Metric& metric) {
   require(times.size() == n, "there are ", times.size(), " times for ", n, " rows");
   for (size_t row = 0; row < n; ++row) {
-    if (!(std::abs(times[row]) <= largest_value)) refuse("the times contain ", fault_of(times[row]), " at row ", row);
+    if (!(std::abs(times[row]) <= largest_value))
+      refuse("the times contain ", fault_of(times[row]), " at row ", row);
   }
   const Geometry geometry(metric);
   const double reach = std::min(geometry.reach_on_an_axis(geometry.reduced(eps)), largest_value);
   return {times, eps_time, std::min(reach / eps_time, largest_value)};
 }
 
-DbscanResult fit(const Data& data, const Timeline& timeline, const DbscanOptions& options, const Context& context) {
+DbscanResult fit(const Data& data, const Timeline& timeline, const DbscanOptions& options,
+                 const Context& context) {
   require(options.eps > 0, "eps must be positive, not ", options.eps);
   require_at_least("min_samples", options.min_samples, 1);
   require_rows(data);
@@ -125,16 +131,20 @@ DbscanResult fit(const Data& data, const Timeline& timeline, const DbscanOptions
   return on_points(points, options, runner);
 }
 
-std::vector<Label> predict(const Data& data, const Timeline& timeline, const PredictOptions& options, const Context& context) {
+std::vector<Label> predict(const Data& data, const Timeline& timeline,
+                           const PredictOptions& options, const Context& context) {
   const PredictorView& predictor = options.predictor;
   Runner runner(context);
   Queries queries(data, options, predictor.radii[0], runner, timeline);
   if (GivenDistances* given = queries.given()) {
-    require_fit(predictor.rows.empty() && predictor.times.size() == (timeline.empty() ? 0 : data.columns));
-    return join_clusters(data.rows, neighborhood_of(*given, timeline, predictor.times), given->cost(), predictor.labels, {}, runner);
+    require_fit(predictor.rows.empty() &&
+                predictor.times.size() == (timeline.empty() ? 0 : data.columns));
+    return join_clusters(data.rows, neighborhood_of(*given, timeline, predictor.times),
+                         given->cost(), predictor.labels, {}, runner);
   }
   std::vector<Label> labels = filled<Label>(data.rows);
-  place_by_cores(*queries.index(), predictor, *queries.points(), queries.points()->all(), labels, runner);
+  place_by_cores(*queries.index(), predictor, *queries.points(), queries.points()->all(), labels,
+                 runner);
   return labels;
 }
 
@@ -144,20 +154,24 @@ DbscanResult dbscan(Data data, const DbscanOptions& options, const Context& cont
   return fit(data, {}, options, context);
 }
 
-std::vector<Label> dbscan_predict(Data queries, const PredictOptions& options, const Context& context) {
+std::vector<Label> dbscan_predict(Data queries, const PredictOptions& options,
+                                  const Context& context) {
   require_fit(options.predictor.radii.size() == 1);
   return predict(queries, {}, options, context);
 }
 
-DbscanResult stdbscan(Data places, std::span<const double> times, const StdbscanOptions& options, const Context& context) {
+DbscanResult stdbscan(Data places, std::span<const double> times, const StdbscanOptions& options,
+                      const Context& context) {
   require_at_least("eps_time", options.eps_time, 0);
-  DbscanResult result = fit(places, timeline_of(times, places.rows, options.eps, options.eps_time, options.metric),
-                            {options.eps, options.min_samples, options.metric, options.weights}, context);
+  DbscanResult result =
+      fit(places, timeline_of(times, places.rows, options.eps, options.eps_time, options.metric),
+          {options.eps, options.min_samples, options.metric, options.weights}, context);
   result.predictor.radii.push_back(options.eps_time);
   return result;
 }
 
-std::vector<Label> stdbscan_predict(Data places, std::span<const double> times, const PredictOptions& options, const Context& context) {
+std::vector<Label> stdbscan_predict(Data places, std::span<const double> times,
+                                    const PredictOptions& options, const Context& context) {
   const View<double> radii = options.predictor.radii;
   require_fit(radii.size() == 2);
   const Timeline timeline = timeline_of(times, places.rows, radii[0], radii[1], options.metric);

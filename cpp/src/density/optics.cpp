@@ -36,14 +36,17 @@ OpticsResult extracted(OpticsOrder order, View<Index> absent, const OpticsOption
 }
 
 /// Completes the predictor, and labels the absent rows from their nearest.
-void keep_rows(View<Index> absent, View<Neighbor> nearest, const OpticsOptions& options, OpticsResult& result, Runner& runner) {
+void keep_rows(View<Index> absent, View<Neighbor> nearest, const OpticsOptions& options,
+               OpticsResult& result, Runner& runner) {
   keep_labels(result.labels, result.predictor, runner, [&](size_t row) {
     if (weight_of(options.weights, row) == 0) return 0.0;
-    return options.extraction == OpticsExtraction::dbscan ? options.eps.value_or(options.max_eps)
-                                                          : std::min(result.order.core_distances[row], options.max_eps);
+    return options.extraction == OpticsExtraction::dbscan
+               ? options.eps.value_or(options.max_eps)
+               : std::min(result.order.core_distances[row], options.max_eps);
   });
   const PredictorView predictor = view(result.predictor);
-  for (size_t i = 0; i < absent.size(); ++i) result.labels[absent[i]] = label_by(nearest[i], predictor);
+  for (size_t i = 0; i < absent.size(); ++i)
+    result.labels[absent[i]] = label_by(nearest[i], predictor);
 }
 
 /// Gives equal rows the last label, in the ordering, that any of them has, and closes the gaps that
@@ -75,7 +78,8 @@ OpticsResult on_points(const Distances& distances, View<Index> absent, const Opt
                 options, runner);
   unify_labels(distinct, result);
   result.predictor = index.release();
-  keep_rows(absent, nearest_in(index, points, Rows(absent), options.max_eps, runner), options, result, runner);
+  keep_rows(absent, nearest_in(index, points, Rows(absent), options.max_eps, runner), options,
+            result, runner);
   return result;
 }
 
@@ -87,7 +91,8 @@ OpticsResult on_distances(const Data& data, View<Index> absent, const OpticsOpti
                                : order_by_distances(Distances(*given.matrix()), options, runner),
       absent, options, runner);
   result.predictor.rows = present_rows(data.rows, options.weights, runner);
-  keep_rows(absent, nearest_among(given, result.predictor.rows, Rows(absent), runner), options, result, runner);
+  keep_rows(absent, nearest_among(given, result.predictor.rows, Rows(absent), runner), options,
+            result, runner);
   return result;
 }
 

@@ -103,8 +103,9 @@ OpticsOrder order_by_distances(const Distances& distances, const OpticsOptions& 
                                Runner& runner) {
   Block block;
   distances.load(Rows(present_rows(distances.size(), options.weights, runner)), block, runner);
-  Buffer<double> cores = reduced_core_distances(distances, block, weights_at(block.rows, options.weights),
-                                              options.min_samples, options.max_eps, runner);
+  Buffer<double> cores =
+      reduced_core_distances(distances, block, weights_at(block.rows, options.weights),
+                             options.min_samples, options.max_eps, runner);
   distances.finish(cores.data(), cores.size());
   OpticsOrder order = empty_order(distances.size());
   for (size_t i = 0; i < block.size(); ++i) order.core_distances[block.rows[i]] = cores[i];

@@ -2,7 +2,8 @@
 
 namespace botrys {
 
-Buffer<double> distance_sums(const Distances& distances, const Block& rows, const Block& others, Weights weights, Runner& runner) {
+Buffer<double> distance_sums(const Distances& distances, const Block& rows, const Block& others,
+                             Weights weights, Runner& runner) {
   constexpr size_t band = 16;
   constexpr size_t width = 128;
   struct Scratch {
@@ -21,7 +22,8 @@ Buffer<double> distance_sums(const Distances& distances, const Block& rows, cons
       const Range some{top, std::min(others.size(), top + band)};
       distances.tile(others, some, rows, part, tile, stride);
       distances.finish(tile, some.size() * stride);
-      simd::kernels().merges.fold_rows(tile, some.size(), stride, stride, weights.empty() ? ones : &weights[top], &sums[part.begin]);
+      simd::kernels().merges.fold_rows(tile, some.size(), stride, stride,
+                                       weights.empty() ? ones : &weights[top], &sums[part.begin]);
     }
   });
   sums.resize(rows.size());

@@ -314,7 +314,8 @@ class Boruvka {
 
 }  // namespace
 
-Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, bool mutual, Runner& runner) {
+Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, bool mutual,
+                           Runner& runner) {
   Boruvka boruvka(index, lists, mutual, infinity, runner);
   boruvka.run(0);
   return std::move(boruvka).forest();

@@ -19,7 +19,8 @@ inline size_t list_length_for_tree(size_t dims) { return std::min<size_t>(2 + di
 
 /// A minimum spanning tree, under distance or under mutual reachability: the greatest of a pair's
 /// distance and their core distances. Lists of any length will do; longer ones spare more searches.
-Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, bool mutual, Runner& runner);
+Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, bool mutual,
+                           Runner& runner);
 
 /// Under mutual reachability: every
 /// pair within `limit` that is in some minimum spanning forest and is not in the lists, with its

@@ -11,7 +11,8 @@ namespace {
 
 /// Whether so much of the data is neighbours that selecting from all distances beats listing them.
 bool is_wide(double weight, Weights weights, size_t n) {
-  const double total = weights.empty() ? static_cast<double>(n) : std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total = weights.empty() ? static_cast<double>(n)
+                                       : std::accumulate(weights.begin(), weights.end(), 0.0);
   const double neighbors = weight / total * static_cast<double>(n);
   return neighbors > 64 && 128 * weight > total;
 }
@@ -57,7 +58,8 @@ double select_weighted(const double* values, Weights weights, double weight, Sel
   for (size_t i = 0; i < items.size(); ++i) items[i] = {values[i], static_cast<Index>(i)};
   while (items.size() > 1) {
     const size_t half = items.size() / 2;
-    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {}, &Neighbor::distance);
+    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             &Neighbor::distance);
     double lower = 0;
     for (const Neighbor& item : items.first(half)) lower += weights[item.point];
     items = lower >= weight ? items.first(half) : items.subspan(half);
@@ -66,7 +68,8 @@ double select_weighted(const double* values, Weights weights, double weight, Sel
   return weights[items[0].point] >= weight ? items[0].distance : infinity;
 }
 
-Buffer<double> by_selection(const Distances& distances, const Block& block, Weights weights, double weight, Runner& runner) {
+Buffer<double> by_selection(const Distances& distances, const Block& block, Weights weights,
+                            double weight, Runner& runner) {
   const size_t n = block.size();
   const size_t stride = round_up(n, strip_rows) + 24;
   const auto rank = static_cast<size_t>(std::ceil(weight)) - 1;
@@ -79,7 +82,8 @@ Buffer<double> by_selection(const Distances& distances, const Block& block, Weig
     double* values = room(scratch.tile, rows.size() * stride);
     distances.tile(block, rows, block, block.all(), values, stride);
     for (size_t i = rows.begin; i < rows.end; ++i, values += stride) {
-      cores[i] = weights.empty() ? select(values, n, rank, scratch) : select_weighted(values, weights, weight, scratch);
+      cores[i] = weights.empty() ? select(values, n, rank, scratch)
+                                 : select_weighted(values, weights, weight, scratch);
     }
   });
   return cores;
@@ -87,16 +91,19 @@ Buffer<double> by_selection(const Distances& distances, const Block& block, Weig
 
 }  // namespace
 
-Buffer<double> reduced_core_distances(const Distances& distances, const Block& block, Weights weights, double weight, double limit,
+Buffer<double> reduced_core_distances(const Distances& distances, const Block& block,
+                                      Weights weights, double weight, double limit,
                                       Runner& runner) {
   if (const Points* points = distances.points()) limit = points->geometry().reduced_limit(limit);
-  if (!is_wide(weight, weights, block.size())) return NeighborLists(distances, block, {weight, weights, limit, 0}, runner).core;
+  if (!is_wide(weight, weights, block.size()))
+    return NeighborLists(distances, block, {weight, weights, limit, 0}, runner).core;
   Buffer<double> cores = by_selection(distances, block, weights, weight, runner);
   std::ranges::replace_if(cores, [&](double core) { return core > limit; }, infinity);
   return cores;
 }
 
-std::vector<double> core_distances(const Graph& graph, Weights weights, double weight, Runner& runner) {
+std::vector<double> core_distances(const Graph& graph, Weights weights, double weight,
+                                   Runner& runner) {
   std::vector<double> cores = filled(graph.size(), infinity);
   runner.items(graph.size(), [&](size_t row) {
     double total = weight_of(weights, row);
@@ -111,7 +118,8 @@ std::vector<double> core_distances(const Graph& graph, Weights weights, double w
   return cores;
 }
 
-std::vector<double> core_distances(const Distances& distances, Weights weights, double weight, Runner& runner) {
+std::vector<double> core_distances(const Distances& distances, Weights weights, double weight,
+                                   Runner& runner) {
   const size_t n = distances.size();
   std::vector<double> cores = filled(n, infinity);
   const auto keep = [&](View<Index> rows, Buffer<double> reduced) {
@@ -124,7 +132,8 @@ std::vector<double> core_distances(const Distances& distances, Weights weights, 
     keep(rows, reduced_core_distances(distances, block, own, weight, infinity, runner));
   };
   const Points* points = distances.points();
-  const bool is_indexed = points != nullptr && NeighborIndex::pays(*points) && !is_wide(weight, weights, n);
+  const bool is_indexed =
+      points != nullptr && NeighborIndex::pays(*points) && !is_wide(weight, weights, n);
   if (!is_indexed && (points == nullptr || !Distinct::common(*points))) {
     const Buffer<Index> rows = present_rows(n, weights, runner);
     by_brute_force(rows, weights_at(rows, weights));
@@ -133,7 +142,10 @@ std::vector<double> core_distances(const Distances& distances, Weights weights, 
   const Distinct distinct(*points, weights, runner);
   if (is_indexed) {
     const NeighborIndex index(*points, Rows(distinct.rows), runner);
-    keep(index.rows(), NeighborLists(index, {weight, distinct.totals(weights, index.rows(), runner), infinity, 0}, runner).core);
+    keep(index.rows(),
+         NeighborLists(index, {weight, distinct.totals(weights, index.rows(), runner), infinity, 0},
+                       runner)
+             .core);
   } else {
     by_brute_force(distinct.rows, distinct.totals(weights, distinct.rows, runner));
   }

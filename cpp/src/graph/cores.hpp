@@ -9,12 +9,14 @@ namespace botrys {
 
 /// Among the block's rows, by brute force. Weights and results are by place. A finished radius
 /// beyond `limit` counts as none.
-Buffer<double> reduced_core_distances(const Distances& distances, const Block& block, Weights weights, double weight, double limit,
-                                      Runner& runner);
+Buffer<double> reduced_core_distances(const Distances& distances, const Block& block,
+                                      Weights weights, double weight, double limit, Runner& runner);
 
 // These two are by row, and infinite for a row of weight 0.
 
-std::vector<double> core_distances(const Graph& graph, Weights weights, double weight, Runner& runner);
-std::vector<double> core_distances(const Distances& distances, Weights weights, double weight, Runner& runner);
+std::vector<double> core_distances(const Graph& graph, Weights weights, double weight,
+                                   Runner& runner);
+std::vector<double> core_distances(const Distances& distances, Weights weights, double weight,
+                                   Runner& runner);
 
 }  // namespace botrys

@@ -23,7 +23,9 @@ void keep_spanning_forest(Buffer<Edge>& edges, size_t n, Runner& runner) {
 }
 
 void rename_edges(std::span<Edge> edges, Rows names, Runner& runner) {
-  runner.items(edges.size(), [&](size_t i) { edges[i] = {names[edges[i].a], names[edges[i].b], edges[i].weight}; });
+  runner.items(edges.size(), [&](size_t i) {
+    edges[i] = {names[edges[i].a], names[edges[i].b], edges[i].weight};
+  });
 }
 
 void finish_edges(std::span<Edge> edges, const Geometry& geometry, Runner& runner) {

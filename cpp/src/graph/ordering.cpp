@@ -15,8 +15,8 @@ namespace {
 
 /// With `reduced`, all distances are reduced ones. No row is reached at less than its floor, if
 /// there are any.
-void traverse(const Distances& distances, Block waiting, double limit, bool reduced, Buffer<double> floors,
-              OpticsOrder& order, Runner& runner) {
+void traverse(const Distances& distances, Block waiting, double limit, bool reduced,
+              Buffer<double> floors, OpticsOrder& order, Runner& runner) {
   constexpr double done = std::numeric_limits<double>::quiet_NaN();
   constexpr size_t run = 1024;
   const size_t n = waiting.size();
@@ -76,7 +76,8 @@ void traverse(const Distances& distances, Block waiting, double limit, bool redu
         alignas(64) double values[run];
         distances.tile(waiting, source, waiting, some, values, 0);
         if (!reduced) distances.finish(values, lanes);
-        if (!floors.empty()) kernels.merges.fold_rows(&floors[first], 1, 0, some.size(), nullptr, values);
+        if (!floors.empty())
+          kernels.merges.fold_rows(&floors[first], 1, 0, some.size(), nullptr, values);
         const size_t found =
             kernels.relax(values, lanes, core, limit, row, &reach[first], &sources[first]);
         if (found < lanes) best = better(best, first + found);
@@ -96,18 +97,22 @@ void traverse(const Distances& distances, Block waiting, double limit, bool redu
 
 }  // namespace
 
-void order_densely(const Distances& distances, Block waiting, double limit, OpticsOrder& order, Runner& runner) {
+void order_densely(const Distances& distances, Block waiting, double limit, OpticsOrder& order,
+                   Runner& runner) {
   traverse(distances, std::move(waiting), limit, false, {}, order, runner);
 }
 
-Buffer<Edge> dense_spanning_tree(const Distances& distances, Block rows, View<double> cores, Runner& runner) {
+Buffer<Edge> dense_spanning_tree(const Distances& distances, Block rows, View<double> cores,
+                                 Runner& runner) {
   OpticsOrder order = empty_order(distances.size());
-  for (size_t i = 0; i < rows.size(); ++i) order.core_distances[rows.rows[i]] = cores.empty() ? 0 : cores[i];
+  for (size_t i = 0; i < rows.size(); ++i)
+    order.core_distances[rows.rows[i]] = cores.empty() ? 0 : cores[i];
   traverse(distances, std::move(rows), infinity, true, {cores.begin(), cores.end()}, order, runner);
   Buffer<Edge> edges;
   edges.reserve(order.ordering.size());
   for (const Index row : order.ordering) {
-    if (order.predecessor[row] != none) edges.push_back({order.predecessor[row], row, order.reachability[row]});
+    if (order.predecessor[row] != none)
+      edges.push_back({order.predecessor[row], row, order.reachability[row]});
   }
   return edges;
 }

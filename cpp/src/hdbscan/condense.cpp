@@ -1,6 +1,7 @@
 // The condensed tree, built upwards: all edges of one length at once.
 #include <utility>
 
+#include "base/memory.hpp"
 #include "base/sort.hpp"
 #include "hdbscan/steps.hpp"
 
@@ -11,8 +12,11 @@ namespace {
 /// cluster, and from then on stands for it. Clusters that meet make a parent.
 class Condenser {
  public:
-  Condenser(size_t n, Weights weights, double min_size, Runner& runner) : min_size_(min_size), groups_(n) {
-    runner.items(n, [&](size_t row) { groups_[row] = {static_cast<Index>(row), none, weight_of(weights, row)}; });
+  Condenser(size_t n, Weights weights, double min_size, Runner& runner)
+      : min_size_(min_size), groups_(n) {
+    runner.items(n, [&](size_t row) {
+      groups_[row] = {static_cast<Index>(row), none, weight_of(weights, row)};
+    });
   }
 
   /// Joins the two rows of each pair, which may be one row.
@@ -43,17 +47,21 @@ class Condenser {
     next_.assign(parts_.size(), none);
     for (Index place = 0; place < std::ssize(parts_); ++place) {
       places_[slot_of(parts_[place])] = none;
-      if (const Index root = root_of(place); root != place) next_[place] = std::exchange(next_[root], place);
+      if (const Index root = root_of(place); root != place)
+        next_[place] = std::exchange(next_[root], place);
     }
     for (Index root = 0; root < std::ssize(parts_); ++root) {
       if (links_[root] != root) continue;
       joined_.clear();
-      for (Index place = root; place != none; place = next_[place]) joined_.push_back(parts_[place]);
+      for (Index place = root; place != none; place = next_[place])
+        joined_.push_back(parts_[place]);
       unite(joined_, distance);
     }
   }
 
-  void touch(Index row) const { static_cast<void>(*static_cast<const volatile Index*>(&groups_[row].parent)); }
+  void touch(Index row) const {
+    static_cast<void>(*static_cast<const volatile Index*>(&groups_[row].parent));
+  }
 
   Condensed finish(Runner& runner) {
     const size_t n = groups_.size();
@@ -109,7 +117,8 @@ class Condenser {
   };
 
   Index group_of(Index row) {
-    while (groups_[row].parent != row) row = groups_[row].parent = groups_[groups_[row].parent].parent;
+    while (groups_[row].parent != row)
+      row = groups_[row].parent = groups_[groups_[row].parent].parent;
     return row;
   }
 
@@ -117,7 +126,8 @@ class Condenser {
     const Index group = group_of(row);
     Index cluster = groups_[group].cluster;
     if (cluster == none) return {group, false};
-    while (clusters_[cluster].above != cluster) cluster = clusters_[cluster].above = clusters_[clusters_[cluster].above].above;
+    while (clusters_[cluster].above != cluster)
+      cluster = clusters_[cluster].above = clusters_[clusters_[cluster].above].above;
     return {cluster, true};
   }
 
@@ -142,7 +152,8 @@ class Condenser {
       cluster = is_cluster ? number : cluster;
     }
     if (n_clusters == 0 && weight < min_size_) {
-      const Index root = std::ranges::max(parts, {}, [&](Part part) { return groups_[part.number].value; }).number;
+      const Index root =
+          std::ranges::max(parts, {}, [&](Part part) { return groups_[part.number].value; }).number;
       for (const Part part : parts) groups_[part.number].parent = root;
       groups_[root].value = weight;
       return;
@@ -186,26 +197,32 @@ class Condenser {
 
 }  // namespace
 
-Condensed condense(const ReachabilityView& tree, Weights weights, double min_cluster_size, Runner& runner) {
+Condensed condense(const ReachabilityView& tree, Weights weights, double min_cluster_size,
+                   Runner& runner) {
   runner.stage("condensing");
   const size_t n = tree.core_distances.size();
   Condenser condenser(n, weights, min_cluster_size, runner);
-  // A row that is a cluster by its own weight is one from its core distance, as its copies would be.
-  Buffer<Index> heavy = indices_where(weights.size(), runner, [&](size_t row) { return weights[row] >= min_cluster_size; });
+  // A row that is a cluster by its own weight is one from its core distance, as its copies would
+  // be.
+  Buffer<Index> heavy = indices_where(weights.size(), runner,
+                                      [&](size_t row) { return weights[row] >= min_cluster_size; });
   sort_by_value(heavy, runner, [&](Index row) { return tree.core_distances[row]; });
   std::vector<Index> ends;
   constexpr size_t ahead = 16;
   for (size_t edge = 0, next = 0, levels = 0; edge + 1 < n || next < heavy.size(); ++levels) {
     if (levels % 65'536 == 0) runner.advance(static_cast<double>(edge) / n);
-    const double distance = std::min(edge + 1 < n ? tree.lengths[edge] : infinity,
-                                     next < heavy.size() ? tree.core_distances[heavy[next]] : infinity);
+    const double distance =
+        std::min(edge + 1 < n ? tree.lengths[edge] : infinity,
+                 next < heavy.size() ? tree.core_distances[heavy[next]] : infinity);
     const size_t first = edge;
     for (; edge + 1 < n && tree.lengths[edge] == distance; ++edge) {
-      for (size_t end = 0; end < 2; ++end) condenser.touch(tree.ends[2 * std::min(edge + ahead, n - 2) + end]);
+      for (size_t end = 0; end < 2; ++end)
+        condenser.touch(tree.ends[2 * std::min(edge + ahead, n - 2) + end]);
     }
     const View<Index> pairs = tree.ends.subspan(2 * first, 2 * (edge - first));
     ends.clear();
-    for (; next < heavy.size() && tree.core_distances[heavy[next]] == distance; ++next) ends.insert(ends.end(), 2, heavy[next]);
+    for (; next < heavy.size() && tree.core_distances[heavy[next]] == distance; ++next)
+      ends.insert(ends.end(), 2, heavy[next]);
     if (!ends.empty()) ends.insert(ends.end(), pairs.begin(), pairs.end());
     condenser.join(ends.empty() ? pairs : ends, distance);
   }

@@ -13,16 +13,20 @@ void check_options(const HdbscanOptions& options) {
   require_at_least("min_samples", options.min_samples, 0);
   require_at_least("max_cluster_size", options.max_cluster_size, 0);
   require_at_least("cluster_selection_epsilon", options.selection_epsilon, 0);
-  require(options.alpha > 0 && options.alpha < infinity, "alpha must be positive and finite, not ", options.alpha);
+  require(options.alpha > 0 && options.alpha < infinity, "alpha must be positive and finite, not ",
+          options.alpha);
 }
 
 /// Returns the sets that the edges up to a length make.
 UnionFind check_tree(const ReachabilityView& tree, Weights weights, double length, Runner& runner) {
   const size_t n = tree.core_distances.size();
   const auto is_distance = [](double value) { return value >= 0; };
-  require(tree.lengths.size() + 1 == n && tree.ends.size() == 2 * (n - 1) && std::ranges::all_of(tree.lengths, is_distance) &&
-              std::ranges::all_of(tree.core_distances, is_distance) && std::ranges::is_sorted(tree.lengths) &&
-              std::ranges::all_of(tree.ends, [&](Index row) { return row >= 0 && std::cmp_less(row, n); }),
+  require(tree.lengths.size() + 1 == n && tree.ends.size() == 2 * (n - 1) &&
+              std::ranges::all_of(tree.lengths, is_distance) &&
+              std::ranges::all_of(tree.core_distances, is_distance) &&
+              std::ranges::is_sorted(tree.lengths) &&
+              std::ranges::all_of(tree.ends,
+                                  [&](Index row) { return row >= 0 && std::cmp_less(row, n); }),
           "the tree does not come from a fit of HDBSCAN");
   check_weights(weights, n);
   UnionFind sets(n, runner);
@@ -35,8 +39,10 @@ UnionFind check_tree(const ReachabilityView& tree, Weights weights, double lengt
   return sets;
 }
 
-HdbscanClusters extract(const ReachabilityView& tree, const HdbscanOptions& options, Predictor& predictor, Runner& runner) {
-  return select_clusters(condense(tree, options.weights, options.min_cluster_size, runner), options, predictor, runner);
+HdbscanClusters extract(const ReachabilityView& tree, const HdbscanOptions& options,
+                        Predictor& predictor, Runner& runner) {
+  return select_clusters(condense(tree, options.weights, options.min_cluster_size, runner), options,
+                         predictor, runner);
 }
 
 }  // namespace
@@ -52,14 +58,16 @@ HdbscanResult hdbscan(Data data, const HdbscanOptions& options, const Context& c
   return result;
 }
 
-HdbscanClusters hdbscan_extract(const ReachabilityView& tree, const HdbscanOptions& options, Predictor& predictor, const Context& context) {
+HdbscanClusters hdbscan_extract(const ReachabilityView& tree, const HdbscanOptions& options,
+                                Predictor& predictor, const Context& context) {
   check_options(options);
   Runner runner(context);
   check_tree(tree, options.weights, infinity, runner);
   return extract(tree, options, predictor, runner);
 }
 
-std::vector<Label> hdbscan_cut(const ReachabilityView& tree, const DbscanCutOptions& options, const Context& context) {
+std::vector<Label> hdbscan_cut(const ReachabilityView& tree, const DbscanCutOptions& options,
+                               const Context& context) {
   require_at_least("cut_distance", options.eps, 0);
   require_at_least("min_cluster_size", options.min_cluster_size, 1);
   Runner runner(context);
@@ -68,9 +76,11 @@ std::vector<Label> hdbscan_cut(const ReachabilityView& tree, const DbscanCutOpti
   const size_t n = tree.core_distances.size();
   std::vector<Label> labels(n);
   std::vector<double> sizes(n);
-  for (size_t row = 0; row < n; ++row) sizes[labels[row] = sets.find(static_cast<Index>(row))] += weight_of(options.weights, row);
+  for (size_t row = 0; row < n; ++row)
+    sizes[labels[row] = sets.find(static_cast<Index>(row))] += weight_of(options.weights, row);
   for (size_t row = 0; row < n; ++row) {
-    if (sizes[labels[row]] < options.min_cluster_size || tree.core_distances[row] > eps) labels[row] = noise;
+    if (sizes[labels[row]] < options.min_cluster_size || tree.core_distances[row] > eps)
+      labels[row] = noise;
   }
   number_by_first_rows(labels, options.weights);
   return labels;

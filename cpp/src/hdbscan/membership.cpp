@@ -5,13 +5,16 @@
 
 namespace botrys {
 
-std::vector<double> hdbscan_membership(Data data, const MembershipOptions& options, const Context& context) {
+std::vector<double> hdbscan_membership(Data data, const MembershipOptions& options,
+                                       const Context& context) {
   const PredictOptions fit{options.training, options.predictor, options.metric};
   const View<Label> labels = options.predictor.labels;
-  require_fit(options.core_distances.size() == labels.size() && options.row_distances.size() == labels.size());
+  require_fit(options.core_distances.size() == labels.size() &&
+              options.row_distances.size() == labels.size());
   const size_t k = options.peaks.size();
   require_memory(static_cast<double>(data.rows) * static_cast<double>(k) * sizeof(double),
-                 message("the membership of ", data.rows, " rows in ", k, " clusters"), "Ask for fewer rows at a time");
+                 message("the membership of ", data.rows, " rows in ", k, " clusters"),
+                 "Ask for fewer rows at a time");
   Runner runner(context);
   Queries queries(data, fit, infinity, runner);
   Buffer<Index> searched(labels.size(), none);

@@ -29,18 +29,23 @@ class TreeBuilder {
       // Longer lists spare the spanning tree little.
       constexpr size_t longest_list = 64;
       const Buffer<double> weights = distinct.totals(options_.weights, index.rows(), runner_);
-      NeighborLists lists(index, {weight_, weights, infinity, longest_list, list_length_for_tree(points.dims())}, runner_);
+      NeighborLists lists(
+          index, {weight_, weights, infinity, longest_list, list_length_for_tree(points.dims())},
+          runner_);
       keep_cores(distances, index.rows(), lists.core);
       edges_ = spanning_tree(index, lists, /*mutual=*/true, runner_);
       rename_edges(edges_, Rows(index.rows()), runner_);
       finish(distances);
     } else {
-      densely(distances.tabulated(runner_), distinct.rows, distinct.totals(options_.weights, distinct.rows, runner_));
+      densely(distances.tabulated(runner_), distinct.rows,
+              distinct.totals(options_.weights, distinct.rows, runner_));
     }
     distinct.spread(std::span(cores_), runner_);
-    for (Index row = 0; distinct.size() < points.size() && std::cmp_less(row, points.size()); ++row) {
+    for (Index row = 0; distinct.size() < points.size() && std::cmp_less(row, points.size());
+         ++row) {
       const Index point = distinct.point_of[row];
-      if (point != none && distinct.rows[point] != row) edges_.push_back({distinct.rows[point], row, cores_[row]});
+      if (point != none && distinct.rows[point] != row)
+        edges_.push_back({distinct.rows[point], row, cores_[row]});
     }
     attach_absent(nearest_in(index, points, Rows(absent_), infinity, runner_));
     predictor = index.release();
@@ -53,13 +58,15 @@ class TreeBuilder {
       for (Index row = 0; std::cmp_less(row, graph->size()); ++row) {
         for (size_t arc = graph->starts[row]; arc < graph->starts[row + 1]; ++arc) {
           const Index other = graph->targets[arc];
-          const double length = std::max({graph->weights[arc] / options_.alpha, cores_[row], cores_[other]});
+          const double length =
+              std::max({graph->weights[arc] / options_.alpha, cores_[row], cores_[other]});
           if (row < other && length < infinity) edges_.push_back({row, other, length});
         }
       }
       keep_spanning_forest(edges_, graph->size(), runner_);
     } else {
-      densely(Distances(*given.matrix()), predictor.rows, weights_at(predictor.rows, options_.weights));
+      densely(Distances(*given.matrix()), predictor.rows,
+              weights_at(predictor.rows, options_.weights));
     }
     attach_absent(nearest_among(given, predictor.rows, Rows(absent_), runner_));
   }
@@ -87,14 +94,15 @@ class TreeBuilder {
   void densely(const Distances& distances, View<Index> rows, Weights weights) {
     Block block;
     distances.load(Rows(rows), block, runner_);
-    Buffer<double> reduced = reduced_core_distances(distances, block, weights, weight_, infinity, runner_);
+    Buffer<double> reduced =
+        reduced_core_distances(distances, block, weights, weight_, infinity, runner_);
     keep_cores(distances, rows, reduced);
     edges_ = dense_spanning_tree(distances, std::move(block), reduced, runner_);
     finish(distances);
   }
 
-  /// Stores the core distances. Then multiplies them by alpha, which gives the same tree as dividing
-  /// all other distances by it.
+  /// Stores the core distances. Then multiplies them by alpha, which gives the same tree as
+  /// dividing all other distances by it.
   void keep_cores(const Distances& distances, View<Index> rows, Buffer<double>& reduced) {
     Buffer<double> finished = reduced;
     distances.finish(finished.data(), finished.size());
@@ -106,7 +114,8 @@ class TreeBuilder {
 
   [[nodiscard]] double scaled(const Distances& distances, double core) const {
     const Points* points = distances.points();
-    return points != nullptr ? points->geometry().reduced(options_.alpha * core) : options_.alpha * core;
+    return points != nullptr ? points->geometry().reduced(options_.alpha * core)
+                             : options_.alpha * core;
   }
 
   void finish(const Distances& distances) {
@@ -141,7 +150,8 @@ class TreeBuilder {
 
 }  // namespace
 
-ReachabilityTree reachability_tree(const Data& data, const HdbscanOptions& options, Predictor& predictor, Runner& runner) {
+ReachabilityTree reachability_tree(const Data& data, const HdbscanOptions& options,
+                                   Predictor& predictor, Runner& runner) {
   TreeBuilder builder(data.rows, options, runner);
   if (data.layout == Data::Layout::dense) {
     builder.on_points(Distances(data, options.metric, runner), predictor);

@@ -9,7 +9,8 @@ namespace botrys {
 namespace {
 
 /// Marks the clusters that are better than what lies below them.
-std::vector<bool> by_excess_of_mass(const CondensedTree& tree, const Groups& children, const HdbscanOptions& options) {
+std::vector<bool> by_excess_of_mass(const CondensedTree& tree, const Groups& children,
+                                    const HdbscanOptions& options) {
   std::vector<bool> chosen(children.size());
   std::vector<double> best = tree.stabilities;
   std::vector<double> parts;
@@ -19,7 +20,8 @@ std::vector<bool> by_excess_of_mass(const CondensedTree& tree, const Groups& chi
     // In this order the sum does not depend on that of the rows.
     std::ranges::sort(parts);
     const double below = std::accumulate(parts.begin(), parts.end(), 0.0);
-    chosen[cluster] = below <= best[cluster] && (options.max_cluster_size == 0 || tree.sizes[cluster] <= options.max_cluster_size);
+    chosen[cluster] = below <= best[cluster] && (options.max_cluster_size == 0 ||
+                                                 tree.sizes[cluster] <= options.max_cluster_size);
     if (!chosen[cluster]) best[cluster] = below;
   }
   return chosen;
@@ -35,7 +37,8 @@ std::vector<Index> owners_of(const CondensedTree& tree, const std::vector<bool>&
   return owners;
 }
 
-std::vector<Index> choose(const CondensedTree& tree, const HdbscanOptions& options, Runner& runner) {
+std::vector<Index> choose(const CondensedTree& tree, const HdbscanOptions& options,
+                          Runner& runner) {
   const size_t count = tree.parents.size();
   if (tree.sizes[0] < options.min_cluster_size) return {none};
   const Groups children(tree.parents, count, runner);
@@ -43,7 +46,8 @@ std::vector<Index> choose(const CondensedTree& tree, const HdbscanOptions& optio
   if (options.selection == ClusterSelection::excess_of_mass) {
     chosen = by_excess_of_mass(tree, children, options);
   } else {
-    for (size_t cluster = options.allow_single_cluster ? 0 : 1; cluster < count; ++cluster) chosen[cluster] = children[cluster].empty();
+    for (size_t cluster = options.allow_single_cluster ? 0 : 1; cluster < count; ++cluster)
+      chosen[cluster] = children[cluster].empty();
   }
   // Malzer and Baum (2020).
   const std::vector<Index> owners = owners_of(tree, chosen);
@@ -51,28 +55,35 @@ std::vector<Index> choose(const CondensedTree& tree, const HdbscanOptions& optio
   for (size_t cluster = count; cluster-- > 1;) {
     const double birth = tree.births[cluster];
     const bool gives_way = raised[cluster] ? birth <= options.selection_epsilon
-                                           : std::cmp_equal(owners[cluster], cluster) && birth < options.selection_epsilon;
+                                           : std::cmp_equal(owners[cluster], cluster) &&
+                                                 birth < options.selection_epsilon;
     const Index parent = tree.parents[cluster];
-    if (gives_way && (parent > 0 || options.allow_single_cluster)) raised[parent] = chosen[parent] = true;
+    if (gives_way && (parent > 0 || options.allow_single_cluster))
+      raised[parent] = chosen[parent] = true;
   }
   return owners_of(tree, chosen);
 }
 
 }  // namespace
 
-HdbscanClusters select_clusters(Condensed condensed, const HdbscanOptions& options, Predictor& predictor, Runner& runner) {
+HdbscanClusters select_clusters(Condensed condensed, const HdbscanOptions& options,
+                                Predictor& predictor, Runner& runner) {
   const CondensedTree& tree = condensed.tree;
   const std::vector<Index> owners = choose(tree, options, runner);
-  // The root has no birth. As a cluster it holds the rows that stay until it ends, or until epsilon.
+  // The root has no birth. As a cluster it holds the rows that stay until it ends, or until
+  // epsilon.
   const auto radius_of = [&](Index cluster) {
     if (cluster > 0) return just_below(tree.births[cluster]);
-    return std::min(options.selection_epsilon > 0 ? options.selection_epsilon : condensed.deaths[0], std::numeric_limits<double>::max());
+    return std::min(options.selection_epsilon > 0 ? options.selection_epsilon : condensed.deaths[0],
+                    std::numeric_limits<double>::max());
   };
   std::vector<double> densest = condensed.peaks;
   for (size_t cluster = densest.size(); cluster-- > 1;) {
     densest[tree.parents[cluster]] = std::min(densest[tree.parents[cluster]], densest[cluster]);
   }
-  const auto relative_density = [](double distance, double peak) { return distance == infinity ? 0 : distance <= peak ? 1 : peak / distance; };
+  const auto relative_density = [](double distance, double peak) {
+    return distance == infinity ? 0 : distance <= peak ? 1 : peak / distance;
+  };
 
   const size_t n = tree.row_clusters.size();
   HdbscanClusters result{filled<Label>(n), filled<double>(n), filled<double>(n), {}, {}};

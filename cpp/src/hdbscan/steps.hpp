@@ -8,7 +8,8 @@
 namespace botrys {
 
 /// Also fills the predictor's index.
-ReachabilityTree reachability_tree(const Data& data, const HdbscanOptions& options, Predictor& predictor, Runner& runner);
+ReachabilityTree reachability_tree(const Data& data, const HdbscanOptions& options,
+                                   Predictor& predictor, Runner& runner);
 
 /// A condensed tree, with what selection needs to know of each cluster.
 struct Condensed {
@@ -19,9 +20,11 @@ struct Condensed {
   std::vector<double> peaks;
 };
 
-Condensed condense(const ReachabilityView& tree, Weights weights, double min_cluster_size, Runner& runner);
+Condensed condense(const ReachabilityView& tree, Weights weights, double min_cluster_size,
+                   Runner& runner);
 
 /// Also sets the predictor's labels and radii.
-HdbscanClusters select_clusters(Condensed condensed, const HdbscanOptions& options, Predictor& predictor, Runner& runner);
+HdbscanClusters select_clusters(Condensed condensed, const HdbscanOptions& options,
+                                Predictor& predictor, Runner& runner);
 
 }  // namespace botrys

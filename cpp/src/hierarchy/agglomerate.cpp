@@ -13,11 +13,13 @@ constexpr size_t list_length = 31;
 /// Lists of that length seldom leave fewer than one cluster for this many rows.
 constexpr size_t best_contraction = 16;
 
-/// How many clusters to leave for the matrix. Their centres rule out fewer pairs in more dimensions.
+/// How many clusters to leave for the matrix. Their centres rule out fewer pairs in more
+/// dimensions.
 size_t matrix_side(const Distances& distances) {
   constexpr size_t most_dims = 10;
   const Points* points = distances.points();
-  const bool has_bounds = points != nullptr && points->geometry().is_convex() && points->dims() <= most_dims;
+  const bool has_bounds =
+      points != nullptr && points->geometry().is_convex() && points->dims() <= most_dims;
   return has_bounds ? 2048 * std::max<size_t>(points->dims(), 2) : distances.size();
 }
 
@@ -35,7 +37,8 @@ Buffer<Edge> merge_all(Agglomeration& clusters, Linkage method, Runner& runner) 
   Buffer<Edge> merges;
   if (!is_reducible(method)) merge_closest_pairs(clusters, 1, merges, runner);
   // Rounding can close a chain on itself. A fresh start always finds a pair.
-  for (size_t before = clusters.size(); merges.size() + 1 < clusters.size() && merges.size() != before;) {
+  for (size_t before = clusters.size();
+       merges.size() + 1 < clusters.size() && merges.size() != before;) {
     before = merges.size();
     merge_reciprocal_pairs(clusters, 1, merges, runner);
   }
@@ -43,17 +46,21 @@ Buffer<Edge> merge_all(Agglomeration& clusters, Linkage method, Runner& runner) 
   return merges;
 }
 
-Buffer<Edge> by_centers(const Points& points, const Leaves& leaves, Linkage method, Runner& runner) {
+Buffer<Edge> by_centers(const Points& points, const Leaves& leaves, Linkage method,
+                        Runner& runner) {
   const Buffer<Index> rows = spatial_order(points, leaves.rows, runner);
-  IndexedClusters clusters(points, {Rows(rows), weights_of(rows, leaves, points.size())}, method, runner);
+  IndexedClusters clusters(points, {Rows(rows), weights_of(rows, leaves, points.size())}, method,
+                           runner);
   Buffer<Edge> merges = merge_all(clusters, method, runner);
   rename_edges(merges, Rows(rows), runner);
   return merges;
 }
 
 /// Makes the merges that need no matrix.
-Members early_merges(const Distances& distances, const Leaves& leaves, Linkage method, Buffer<Edge>& merges, Runner& runner) {
-  if (has_centers(method) || leaves.size() < fewest_rows_to_contract) return {distances, leaves, method};
+Members early_merges(const Distances& distances, const Leaves& leaves, Linkage method,
+                     Buffer<Edge>& merges, Runner& runner) {
+  if (has_centers(method) || leaves.size() < fewest_rows_to_contract)
+    return {distances, leaves, method};
   const NeighborRule rule = NeighborRule::nearest(list_length);
   if (distances.points() == nullptr) {
     Members members(distances, leaves, method);
@@ -76,9 +83,11 @@ Members early_merges(const Distances& distances, const Leaves& leaves, Linkage m
   return members;
 }
 
-Buffer<Edge> by_matrix(const Distances& distances, const Leaves& leaves, Linkage method, Runner& runner) {
+Buffer<Edge> by_matrix(const Distances& distances, const Leaves& leaves, Linkage method,
+                       Runner& runner) {
   ClusterMatrix::require_room(
-      has_centers(method) ? leaves.size() : std::min(leaves.size() / best_contraction, matrix_side(distances)),
+      has_centers(method) ? leaves.size()
+                          : std::min(leaves.size() / best_contraction, matrix_side(distances)),
       distances.size(), method);
   Buffer<Edge> merges;
   const Members members = early_merges(distances, leaves, method, merges, runner);
@@ -92,23 +101,28 @@ Buffer<Edge> by_matrix(const Distances& distances, const Leaves& leaves, Linkage
 
 }  // namespace
 
-void finish_merges(std::span<Edge> merges, const Distances& distances, Linkage method, Runner& runner) {
+void finish_merges(std::span<Edge> merges, const Distances& distances, Linkage method,
+                   Runner& runner) {
   if (has_centers(method)) {
-    runner.items(merges.size(), [&](size_t i) { merges[i].weight = std::sqrt(std::max(merges[i].weight, 0.0)); });
+    runner.items(merges.size(),
+                 [&](size_t i) { merges[i].weight = std::sqrt(std::max(merges[i].weight, 0.0)); });
   } else if (method <= Linkage::complete && distances.points() != nullptr) {
     finish_edges(merges, distances.points()->geometry(), runner);
   }
 }
 
-Buffer<Edge> agglomerate(const Distances& distances, const Leaves& leaves, Linkage method, Runner& runner) {
-  const bool is_indexed = has_centers(method) && distances.points() != nullptr && leaves.size() >= fewest_rows_to_contract;
+Buffer<Edge> agglomerate(const Distances& distances, const Leaves& leaves, Linkage method,
+                         Runner& runner) {
+  const bool is_indexed = has_centers(method) && distances.points() != nullptr &&
+                          leaves.size() >= fewest_rows_to_contract;
   Buffer<Edge> merges = is_indexed ? by_centers(*distances.points(), leaves, method, runner)
                                    : by_matrix(distances, leaves, method, runner);
   finish_merges(merges, distances, method, runner);
   if (!is_reducible(method)) return merges;
   // Rounding may not put a merge below one of its parts.
   Buffer<double> heights(distances.size(), 0);
-  for (auto& [kept, gone, height] : merges) height = heights[kept] = std::max({height, heights[kept], heights[gone]});
+  for (auto& [kept, gone, height] : merges)
+    height = heights[kept] = std::max({height, heights[kept], heights[gone]});
   sort_edges(merges, runner);
   return merges;
 }

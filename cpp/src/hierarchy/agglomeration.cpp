@@ -20,8 +20,8 @@ Edge pair_of(Index cluster, const Neighbor& nearest) {
 }
 
 /// Many nearest-neighbour chains at once. A cluster whose nearest has merged is stale: its old
-/// distance is still a lower bound. It is searched for again when a chain leads to it, and otherwise
-/// only as merges pay for it, since one hub can be the nearest of all, merge after merge.
+/// distance is still a lower bound. It is searched for again when a chain leads to it, and
+/// otherwise only as merges pay for it, since one hub can be the nearest of all, merge after merge.
 class Chains {
  public:
   Chains(Agglomeration& clusters, Buffer<Index> present)
@@ -40,7 +40,8 @@ class Chains {
     for (const Index cluster : asked_) {
       states_[cluster] = State::known;
       if (const Index other = nearest_[cluster].point; other != none) {
-        links_.push_back({cluster, std::exchange(last_links_[other], static_cast<Link>(links_.size()))});
+        links_.push_back(
+            {cluster, std::exchange(last_links_[other], static_cast<Link>(links_.size()))});
       }
     }
     choose_pairs(most);
@@ -64,8 +65,11 @@ class Chains {
     pairs_.clear();
     for (const Index cluster : asked_) {
       const auto [distance, other] = nearest_[cluster];
-      if (other == none || states_[cluster] > State::stale || states_[other] > State::stale) continue;
-      if ((nearest_[other].distance < distance && nearest_[other].point != cluster) || pairs_.size() == most) continue;
+      if (other == none || states_[cluster] > State::stale || states_[other] > State::stale)
+        continue;
+      if ((nearest_[other].distance < distance && nearest_[other].point != cluster) ||
+          pairs_.size() == most)
+        continue;
       const Edge& pair = pairs_.emplace_back(pair_of(cluster, nearest_[cluster]));
       states_[pair.a] = State::asked;
       states_[pair.b] = State::gone;
@@ -93,7 +97,8 @@ class Chains {
   }
 
   void disappoint_admirers(Index merged) {
-    for (Link link = std::exchange(last_links_[merged], no_link); link != no_link; link = links_[link].earlier) {
+    for (Link link = std::exchange(last_links_[merged], no_link); link != no_link;
+         link = links_[link].earlier) {
       const Index admirer = links_[link].cluster;
       if (states_[admirer] != State::known || nearest_[admirer].point != merged) continue;
       states_[admirer] = State::stale;
@@ -115,7 +120,8 @@ class Chains {
 
 }  // namespace
 
-void merge_reciprocal_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges, Runner& runner) {
+void merge_reciprocal_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges,
+                            Runner& runner) {
   const size_t n = clusters.size();
   merges.reserve(n);
   if (merges.size() + leave >= n) return;
@@ -130,7 +136,8 @@ void merge_reciprocal_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>&
 
 // Each cluster has one entry in a heap, which is no more than its distance to any cluster that was
 // there when it searched. So of every pair, the one that searched later bounds their distance.
-void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges, Runner& runner) {
+void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges,
+                         Runner& runner) {
   constexpr size_t most_searches = 64;
   constexpr Index never = std::numeric_limits<Index>::max();
   struct Entry {
@@ -165,7 +172,8 @@ void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& me
     }
     if (!asked.empty()) continue;
     if (heap.empty()) return;
-    const Edge& pair = merges.emplace_back(pair_of(heap.top().cluster, nearest[heap.top().cluster]));
+    const Edge& pair =
+        merges.emplace_back(pair_of(heap.top().cluster, nearest[heap.top().cluster]));
     heap.pop();
     clusters.merge({&pair, 1});
     changed[pair.a] = now + 1;
@@ -175,7 +183,8 @@ void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& me
 }
 
 void require_one_cluster(const Buffer<Edge>& merges, size_t n) {
-  require(merges.size() + 1 == n, "the distances between clusters overflow. Rescale the data or the weights");
+  require(merges.size() + 1 == n,
+          "the distances between clusters overflow. Rescale the data or the weights");
 }
 
 }  // namespace botrys

@@ -27,12 +27,15 @@ class Agglomeration {
 
 /// Merges clusters that are each other's nearest, many at once and in no order of height. That is
 /// right for linkages under which a merge brings no cluster nearer (Bruynooghe, 1977).
-void merge_reciprocal_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges, Runner& runner);
+void merge_reciprocal_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges,
+                            Runner& runner);
 
 /// Merges the closest pair each time, under any linkage.
-void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges, Runner& runner);
+void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& merges,
+                         Runner& runner);
 
-/// Throws unless the merges have left one of the `n` clusters, as they do unless distances overflow.
+/// Throws unless the merges have left one of the `n` clusters, as they do unless distances
+/// overflow.
 void require_one_cluster(const Buffer<Edge>& merges, size_t n);
 
 }  // namespace botrys

@@ -28,7 +28,9 @@ class Centers {
   [[nodiscard]] const double* rounded(Index cluster) const { return &rounded_[cluster * dims_]; }
 
   /// The squared linkage of two clusters is their centres' squared distance over the sum of these.
-  [[nodiscard]] double term(Index cluster) const { return method == Linkage::ward ? 0.5 / sizes[cluster] : 0.5; }
+  [[nodiscard]] double term(Index cluster) const {
+    return method == Linkage::ward ? 0.5 / sizes[cluster] : 0.5;
+  }
 
   [[nodiscard]] double between(Index a, Index b) const {
     constexpr size_t parts = 4;
@@ -44,7 +46,8 @@ class Centers {
   /// Threads may merge different clusters at once.
   void merge(Index kept, Index gone) {
     // The step from the heavier part is the shorter, and so the more exact.
-    const auto [from, to] = sizes[kept] >= sizes[gone] ? std::pair(kept, gone) : std::pair(gone, kept);
+    const auto [from, to] =
+        sizes[kept] >= sizes[gone] ? std::pair(kept, gone) : std::pair(gone, kept);
     const double share = share_of(method, sizes[to], sizes[from]);
     for (size_t j = 0; j < dims_; ++j) {
       const double start = rounded_[from * dims_ + j];
@@ -60,7 +63,8 @@ class Centers {
 
  private:
   [[nodiscard]] double gap(Index a, Index b, size_t j) const {
-    return (rounded_[a * dims_ + j] - rounded_[b * dims_ + j]) + (remainders_[a * dims_ + j] - remainders_[b * dims_ + j]);
+    return (rounded_[a * dims_ + j] - rounded_[b * dims_ + j]) +
+           (remainders_[a * dims_ + j] - remainders_[b * dims_ + j]);
   }
 
   size_t dims_;

@@ -12,30 +12,45 @@
 namespace botrys {
 namespace {
 
-/// The graph's edges between leaves, each once, with their reduced distances.
-Buffer<Edge> edges_of(const Connectivity& graph, const Distances& distances, Rows rows, Runner& runner) {
-  const size_t n = distances.size();
+/// Checks the graph, and calls visit(row, column) for each of its entries.
+template <class Visit>
+void for_each_entry(const Connectivity& graph, const Visit& visit) {
   const auto& [starts, columns] = graph;
-  require(starts.size() == n + 1, "connectivity has ", starts.size() - 1, " rows, but X has ", n);
-  require(starts[0] == 0 && std::ranges::is_sorted(starts) && starts[n] <= std::ssize(columns),
+  require(!starts.empty() && starts[0] == 0 && std::ranges::is_sorted(starts) &&
+              starts.back() <= std::ssize(columns),
           "the row starts of connectivity must ascend from 0");
+  const auto n = static_cast<Index>(starts.size() - 1);
+  for (Index row = 0; row < n; ++row) {
+    for (const Index column : columns.subspan(starts[row], starts[row + 1] - starts[row])) {
+      require(column >= 0 && column < n, "row ", row, " of connectivity names column ", column,
+              " of ", n);
+      visit(row, column);
+    }
+  }
+}
+
+/// The graph's edges between leaves, each once, with their reduced distances.
+Buffer<Edge> edges_of(const Connectivity& graph, const Distances& distances, Rows rows,
+                      Runner& runner) {
+  const size_t n = distances.size();
+  require(graph.row_starts.size() == n + 1, "connectivity has ", graph.row_starts.size() - 1,
+          " rows, but X has ", n);
   Buffer<Index> leaf_of(n, none);
   for (size_t leaf = 0; leaf < rows.count; ++leaf) leaf_of[rows[leaf]] = static_cast<Index>(leaf);
   Buffer<Edge> given;
-  for (size_t row = 0; row < n; ++row) {
-    for (const Index column : columns.subspan(starts[row], starts[row + 1] - starts[row])) {
-      require(column >= 0 && std::cmp_less(column, n), "row ", row, " of connectivity names column ", column, " of ", n);
-      const auto [a, b] = std::minmax({leaf_of[row], leaf_of[column]});
-      if (a != none && a != b) given.push_back({a, b, 0});
-    }
-  }
+  for_each_entry(graph, [&](Index row, Index column) {
+    const auto [a, b] = std::minmax({leaf_of[row], leaf_of[column]});
+    if (a != none && a != b) given.push_back({a, b, 0});
+  });
   Buffer<Edge> edges(given.size());
   for (const auto end : {&Edge::b, &Edge::a}) {
-    place_by_key(given.size(), rows.count, runner, [&](size_t i) { return given[i].*end; },
-                 [&](size_t i, size_t position) { edges[position] = given[i]; });
+    place_by_key(
+        given.size(), rows.count, runner, [&](size_t i) { return given[i].*end; },
+        [&](size_t i, size_t position) { edges[position] = given[i]; });
     given.swap(edges);
   }
-  const auto repeats = std::ranges::unique(given, {}, [](const Edge& edge) { return std::pair(edge.a, edge.b); });
+  const auto repeats =
+      std::ranges::unique(given, {}, [](const Edge& edge) { return std::pair(edge.a, edge.b); });
   given.erase(repeats.begin(), repeats.end());
 
   constexpr size_t run = 1024;
@@ -63,24 +78,29 @@ void join_components(Buffer<Edge>& edges, const Distances& distances, Rows rows,
     component_of[leaf] = sets.find(leaf) == leaf ? count++ : component_of[sets.find(leaf)];
   }
   if (count == 1) return;
-  require_memory(2 * square(count) * sizeof(Edge), message("joining the ", count, " components of the connectivity graph"),
+  require_memory(2 * square(count) * sizeof(Edge),
+                 message("joining the ", count, " components of the connectivity graph"),
                  "Give a graph with more edges");
   Groups components(component_of, count, runner);
   const Buffer<Index> leaves = components.items;
   for (Index& item : components.items) item = rows[item];
   const auto leaf_of = [&](Index row, size_t component) {
-    return leaves[std::to_address(std::ranges::lower_bound(components[component], row)) - components.items.data()];
+    return leaves[std::to_address(std::ranges::lower_bound(components[component], row)) -
+                  components.items.data()];
   };
   // The largest component is searched in by all the others, and never searches.
   Buffer<Index> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index component) { return components[component].size(); });
+  std::ranges::stable_sort(order, {},
+                           [&](Index component) { return components[component].size(); });
   Buffer<Index> queries;
   for (size_t i = 1; i < order.size(); ++i) {
     queries.insert(queries.end(), components[order[i - 1]].begin(), components[order[i - 1]].end());
-    const Buffer<Neighbor> nearest = nearest_among(distances, components[order[i]], Rows(queries), runner);
+    const Buffer<Neighbor> nearest =
+        nearest_among(distances, components[order[i]], Rows(queries), runner);
     for (size_t j = 0, first = 0; j < i; first += components[order[j++]].size()) {
-      const Neighbor* best = std::ranges::min_element(&nearest[first], &nearest[first] + components[order[j]].size(), {}, &Neighbor::distance);
+      const Neighbor* best = std::ranges::min_element(
+          &nearest[first], &nearest[first] + components[order[j]].size(), {}, &Neighbor::distance);
       const Index row = queries[best - nearest.data()];
       double reduced[strip_rows];
       Buffer<double> scratch;
@@ -94,10 +114,15 @@ void join_components(Buffer<Edge>& edges, const Distances& distances, Rows rows,
 /// lists: where both parts of a merge have an edge to a cluster, it is their mean or the greater.
 class AdjacentClusters : public Agglomeration {
  public:
-  AdjacentClusters(View<Edge> edges, const Distances& distances, const Leaves& leaves, Linkage method, Runner& runner)
-      : method_(method), lists_(leaves.size()), sizes_(leaves.size()), places_(leaves.size(), none) {
+  AdjacentClusters(View<Edge> edges, const Distances& distances, const Leaves& leaves,
+                   Linkage method, Runner& runner)
+      : method_(method),
+        lists_(leaves.size()),
+        sizes_(leaves.size()),
+        places_(leaves.size(), none) {
     if (has_centers(method)) centers_.emplace(*distances.points(), leaves, method, runner);
-    for (size_t leaf = 0; leaf < leaves.size(); ++leaf) sizes_[leaf] = weight_of(leaves.weights, leaf);
+    for (size_t leaf = 0; leaf < leaves.size(); ++leaf)
+      sizes_[leaf] = weight_of(leaves.weights, leaf);
     std::vector<std::uint32_t> degrees(leaves.size());
     for (const Edge& edge : edges) ++degrees[edge.a], ++degrees[edge.b];
     for (size_t leaf = 0; leaf < leaves.size(); ++leaf) lists_[leaf].reserve(degrees[leaf]);
@@ -114,7 +139,8 @@ class AdjacentClusters : public Agglomeration {
       Neighbor best{infinity, none};
       for (const auto [kept, other] : lists_[cluster]) {
         const double distance = centers_ ? centers_->between(cluster, other) : kept;
-        if (distance < best.distance || (distance == best.distance && other < best.point)) best = {distance, other};
+        if (distance < best.distance || (distance == best.distance && other < best.point))
+          best = {distance, other};
       }
       nearest[cluster] = best;
     }
@@ -125,7 +151,9 @@ class AdjacentClusters : public Agglomeration {
   }
 
  private:
-  Neighbor& entry(Index cluster, Index other) { return *std::ranges::find(lists_[cluster], other, &Neighbor::point); }
+  Neighbor& entry(Index cluster, Index other) {
+    return *std::ranges::find(lists_[cluster], other, &Neighbor::point);
+  }
 
   void unlist(Index cluster, Index other) {
     entry(cluster, other) = lists_[cluster].back();
@@ -148,7 +176,8 @@ class AdjacentClusters : public Agglomeration {
       unlist(other, gone);
       if (centers_) continue;
       double& joint = own[places_[other]].distance;
-      joint = method_ == Linkage::complete ? std::max(joint, distance) : kept_share * joint + gone_share * distance;
+      joint = method_ == Linkage::complete ? std::max(joint, distance)
+                                           : kept_share * joint + gone_share * distance;
       entry(other, kept).distance = joint;
     }
     for (const Neighbor& neighbor : own) places_[neighbor.point] = none;
@@ -166,8 +195,20 @@ class AdjacentClusters : public Agglomeration {
 
 }  // namespace
 
-Buffer<Edge> agglomerate_along(const Connectivity& connectivity, const Distances& distances, const Leaves& leaves,
-                               Linkage method, Runner& runner) {
+int count_components(const Connectivity& connectivity) {
+  const Context context{.n_threads = 1};
+  Runner runner(context);
+  UnionFind sets(connectivity.row_starts.size(), runner);
+  auto count = static_cast<int>(connectivity.row_starts.size()) - 1;
+  for_each_entry(connectivity, [&](Index row, Index column) {
+    count -= sets.find(row) != sets.find(column) ? 1 : 0;
+    sets.unite(row, column);
+  });
+  return count;
+}
+
+Buffer<Edge> agglomerate_along(const Connectivity& connectivity, const Distances& distances,
+                               const Leaves& leaves, Linkage method, Runner& runner) {
   require(!has_centers(method) || distances.points() != nullptr,
           "with connectivity, Ward, centroid and median linkage need points, not distances");
   Buffer<Edge> edges = edges_of(connectivity, distances, leaves.rows, runner);

@@ -23,14 +23,16 @@ class ListedClusters : public Agglomeration {
       Scratch& scratch = scratch_[range.worker];
       scratch.tallies.resize(size());
       for (const Index cluster : clusters.subspan(range.begin, range.size())) {
-        nearest[cluster] = members_.is_farthest() ? by_farthest(cluster, scratch) : by_mean(cluster, scratch);
+        nearest[cluster] =
+            members_.is_farthest() ? by_farthest(cluster, scratch) : by_mean(cluster, scratch);
       }
     });
   }
 
   void merge(View<Edge> pairs) override {
     runner_.ranges(pairs.size(), grain_for(64), [&](const Range& range) {
-      for (const Edge& pair : pairs.subspan(range.begin, range.size())) members_.merge(pair.a, pair.b);
+      for (const Edge& pair : pairs.subspan(range.begin, range.size()))
+        members_.merge(pair.a, pair.b);
     });
   }
 
@@ -64,7 +66,8 @@ class ListedClusters : public Agglomeration {
 
   /// No cluster that was not met is nearer than `floor`.
   template <class Bound>
-  Neighbor choose(Index cluster, const Index* end, double floor, Scratch& scratch, const Bound& bound) const {
+  Neighbor choose(Index cluster, const Index* end, double floor, Scratch& scratch,
+                  const Bound& bound) const {
     Neighbor best{infinity, none};
     const auto own = static_cast<size_t>(members_.counts[cluster]);
     for (const Index other : View<Index>(scratch.met.data(), end)) {

@@ -16,7 +16,8 @@ namespace {
 /// A cluster has no more representatives than points, so they take the slots of its first points.
 class RepresentedClusters : public Agglomeration {
  public:
-  RepresentedClusters(const Points& points, const Leaves& leaves, const CureOptions& options, Runner& runner)
+  RepresentedClusters(const Points& points, const Leaves& leaves, const CureOptions& options,
+                      Runner& runner)
       : points_(points),
         rows_(leaves.rows),
         options_(options),
@@ -28,20 +29,25 @@ class RepresentedClusters : public Agglomeration {
         members_(leaves.size()),
         owners_(leaves.size()),
         found_(leaves.size()) {
-    for (Index point = 0; std::cmp_less(point, size()); ++point) members_[point] = {owners_[point] = point};
+    for (Index point = 0; std::cmp_less(point, size()); ++point)
+      members_[point] = {owners_[point] = point};
   }
 
   [[nodiscard]] size_t size() const override { return members_.size(); }
   [[nodiscard]] View<Index> members(Index cluster) const { return members_[cluster]; }
   [[nodiscard]] View<Index> slots(Index cluster) const {
-    return members(cluster).first(std::min<size_t>(members_[cluster].size(), options_.n_representatives));
+    return members(cluster).first(
+        std::min<size_t>(members_[cluster].size(), options_.n_representatives));
   }
-  [[nodiscard]] View<double> representative(Index slot) const { return {&values_[slot * points_.dims()], points_.dims()}; }
+  [[nodiscard]] View<double> representative(Index slot) const {
+    return {&values_[slot * points_.dims()], points_.dims()};
+  }
 
   void find_nearest(View<Index> clusters, Neighbor* nearest) override {
     if (index_.settle()) runner_.stage("merging clusters");
     asked_.clear();
-    for (const Index cluster : clusters) asked_.insert(asked_.end(), slots(cluster).begin(), slots(cluster).end());
+    for (const Index cluster : clusters)
+      asked_.insert(asked_.end(), slots(cluster).begin(), slots(cluster).end());
     const auto search = [&](const MovingIndex::Packet& packet) {
       for_each_lane(packet.search.active, [&](size_t lane) {
         packet.search.radius[lane] = infinity;
@@ -78,8 +84,12 @@ class RepresentedClusters : public Agglomeration {
     RepresentedClusters& state;
     const MovingIndex::Packet& packet;
 
-    [[nodiscard]] Mask wanted(Index node, Mask queries) const { return state.index_.present(node) != 0 ? queries : 0; }
-    [[nodiscard]] Mask targets(const Leaf& leaf, size_t /*query*/) const { return state.index_.present(leaf.id); }
+    [[nodiscard]] Mask wanted(Index node, Mask queries) const {
+      return state.index_.present(node) != 0 ? queries : 0;
+    }
+    [[nodiscard]] Mask targets(const Leaf& leaf, size_t /*query*/) const {
+      return state.index_.present(leaf.id);
+    }
 
     void found(const Leaf& leaf, size_t query, Mask hits, const double* distances) {
       const Index slot = packet.points[query];
@@ -87,7 +97,8 @@ class RepresentedClusters : public Agglomeration {
       Neighbor best = state.found_[slot];
       for_each_lane(hits, [&](size_t lane) {
         if (distances[lane] > best.distance) return;
-        if (const Index other = state.owners_[slots[lane]]; other != state.owners_[slot]) offer(best, {distances[lane], other});
+        if (const Index other = state.owners_[slots[lane]]; other != state.owners_[slot])
+          offer(best, {distances[lane], other});
       });
       state.found_[slot] = best;
       packet.search.radius[query] = best.distance;
@@ -95,7 +106,9 @@ class RepresentedClusters : public Agglomeration {
   };
 
   static void offer(Neighbor& best, const Neighbor& other) {
-    if (other.distance < best.distance || (other.distance == best.distance && other.point < best.point)) best = other;
+    if (other.distance < best.distance ||
+        (other.distance == best.distance && other.point < best.point))
+      best = other;
   }
 
   /// Takes the point farthest from the mean, and then each time the one farthest from those taken.
@@ -130,7 +143,8 @@ class RepresentedClusters : public Agglomeration {
       }
       last = strip_row(strips, best, dims);
       for (size_t j = 0; j < dims; ++j) {
-        values_[slot * dims + j] = last[j * strip_rows] + options_.shrink * (mean[j] - last[j * strip_rows]);
+        values_[slot * dims + j] =
+            last[j * strip_rows] + options_.shrink * (mean[j] - last[j * strip_rows]);
       }
       owners_[slot] = cluster;
       index_.note_move(slot);
@@ -161,12 +175,14 @@ class RepresentedClusters : public Agglomeration {
 CureResult cure(Data data, const CureOptions& options, const Context& context) {
   check_cluster_count(options.n_clusters, data.rows, options.weights);
   require_at_least("n_representatives", options.n_representatives, 1);
-  require(options.shrink >= 0 && options.shrink <= 1, "shrink must be from 0 to 1, not ", options.shrink);
+  require(options.shrink >= 0 && options.shrink <= 1, "shrink must be from 0 to 1, not ",
+          options.shrink);
   Runner runner(context);
   const Points points = Points::training(data, {}, runner);
   const Distinct distinct(points, options.weights, runner);
   const Buffer<Index> rows = spatial_order(points, Rows(distinct.rows), runner);
-  RepresentedClusters clusters(points, {Rows(rows), distinct.totals(options.weights, rows, runner)}, options, runner);
+  RepresentedClusters clusters(points, {Rows(rows), distinct.totals(options.weights, rows, runner)},
+                               options, runner);
   Buffer<Edge> merges;
   merge_closest_pairs(clusters, options.n_clusters, merges, runner);
 
@@ -189,8 +205,10 @@ CureResult cure(Data data, const CureOptions& options, const Context& context) {
   }
   if (const Buffer<Index> absent = absent_rows(options.weights, runner); !absent.empty()) {
     const std::vector<Label> nearest = nearest_centers(
-        points.subset(absent, runner), points.alike(result.representatives.data(), result.representative_labels.size()), runner);
-    for (size_t i = 0; i < absent.size(); ++i) result.labels[absent[i]] = result.representative_labels[nearest[i]];
+        points.subset(absent, runner),
+        points.alike(result.representatives.data(), result.representative_labels.size()), runner);
+    for (size_t i = 0; i < absent.size(); ++i)
+      result.labels[absent[i]] = result.representative_labels[nearest[i]];
   }
   return result;
 }

@@ -29,12 +29,14 @@ class Divider {
     double group = 0;
     double farthest = 0;
     size_t count = 0;
-    auto next = static_cast<size_t>(std::ranges::max_element(members, {}, &Member::total) - members.begin());
+    auto next = static_cast<size_t>(std::ranges::max_element(members, {}, &Member::total) -
+                                    members.begin());
     do {
       totals_[next] = moved;
       rest -= members[next].weight;
       group += members[next].weight;
-      next = move(next, {nullptr, nullptr, nullptr, members[next].weight, rest - unit_, group}, farthest);
+      next = move(next, {nullptr, nullptr, nullptr, members[next].weight, rest - unit_, group},
+                  farthest);
     } while (++count + 1 < members.size() && costs_[next] < 0);
 
     spare_.clear();
@@ -69,7 +71,9 @@ class Divider {
     rows_.resize(members.size());
     std::ranges::transform(members, rows_.begin(), &Member::row);
     distances_.load(Rows(rows_), block_, runner_);
-    const auto is_worn = [](const Member& member) { return member.total < least_share * member.measured; };
+    const auto is_worn = [](const Member& member) {
+      return member.total < least_share * member.measured;
+    };
     rows_.clear();
     for (const Member& member : members) {
       if (is_worn(member)) rows_.push_back(member.row);
@@ -108,8 +112,10 @@ class Divider {
         alignas(64) double values[run];
         distances_.tile(block_, {mover, mover + 1}, block_, some, values, 0);
         distances_.finish(values, lanes);
-        const size_t found = simd::kernels().merges.splinter(
-            {&totals_[first], &to_group_[first], &costs_[first], sizes.weight, sizes.rest, sizes.group}, values, lanes, &largest);
+        const size_t found =
+            simd::kernels().merges.splinter({&totals_[first], &to_group_[first], &costs_[first],
+                                             sizes.weight, sizes.rest, sizes.group},
+                                            values, lanes, &largest);
         if (found < lanes) best = better(best, first + found);
       }
       parts_[range.task] = {best, largest};
@@ -148,7 +154,8 @@ Buffer<Edge> divide(const Distances& distances, const Leaves& leaves, Runner& ru
   Buffer<Edge> splits;
   std::vector<Index> parents;
   double settled = 0;
-  for (std::vector<std::pair<Range, Index>> waiting{{{0, leaves.size()}, none}}; !waiting.empty();) {
+  for (std::vector<std::pair<Range, Index>> waiting{{{0, leaves.size()}, none}};
+       !waiting.empty();) {
     const auto [cluster, parent] = waiting.back();
     waiting.pop_back();
     if (cluster.size() < 2) continue;
@@ -159,10 +166,12 @@ Buffer<Edge> divide(const Distances& distances, const Leaves& leaves, Runner& ru
     parents.push_back(parent);
     waiting.insert(waiting.end(), {{{cluster.begin, middle}, own}, {{middle, cluster.end}, own}});
     settled += static_cast<double>(count * (cluster.size() - count));
-    if (cluster.size() > 64) runner.advance(2 * settled / square(static_cast<double>(leaves.size())));
+    if (cluster.size() > 64)
+      runner.advance(2 * settled / square(static_cast<double>(leaves.size())));
   }
   // A cluster's farthest pair has a row in the splinter group, or else lies in the rest.
-  for (size_t i = splits.size(); i-- > 1;) splits[parents[i]].weight = std::max(splits[parents[i]].weight, splits[i].weight);
+  for (size_t i = splits.size(); i-- > 1;)
+    splits[parents[i]].weight = std::max(splits[parents[i]].weight, splits[i].weight);
   std::ranges::reverse(splits);
   sort_edges(splits, runner);
   return splits;

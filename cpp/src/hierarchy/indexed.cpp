@@ -46,9 +46,10 @@ struct IndexedClusters::Finder : Visitor {
       hits &= ~bit(lane);
       const Index other = state.index_.index().rows()[leaf.first + lane];
       if (other == best.point) continue;
-      const double distance = state.members_ != nullptr
-                                  ? state.members_->between(cluster, other, state.scratch_[packet.worker])
-                                  : state.centers_.between(cluster, other);
+      const double distance =
+          state.members_ != nullptr
+              ? state.members_->between(cluster, other, state.scratch_[packet.worker])
+              : state.centers_.between(cluster, other);
       if (distance > best.distance || (distance == best.distance && other > best.point)) continue;
       best = {distance, other};
       limits[query] = limit_for(distance, query);
@@ -56,14 +57,16 @@ struct IndexedClusters::Finder : Visitor {
     }
   }
 
-  [[nodiscard]] std::pair<size_t, double> most_promising(const Leaf& leaf, size_t query, Mask hits, const double* distances) const {
+  [[nodiscard]] std::pair<size_t, double> most_promising(const Leaf& leaf, size_t query, Mask hits,
+                                                         const double* distances) const {
     const double* others = &state.terms_[leaf.first];
     if (std::has_single_bit(hits)) {
       const size_t lane = lowest_lane(hits);
       return {lane, distances[lane] / (others[lane] + terms[query])};
     }
     alignas(64) double ratios[64];
-    const size_t lane = simd::kernels().merges.least_ratio(distances, others, terms[query], hits, ratios);
+    const size_t lane =
+        simd::kernels().merges.least_ratio(distances, others, terms[query], hits, ratios);
     return {ratios[lane % 64] < infinity ? lane : 64, ratios[lane % 64]};
   }
 
@@ -91,8 +94,12 @@ struct IndexedClusters::Finder : Visitor {
   double roundings[64];
 };
 
-IndexedClusters::IndexedClusters(const Points& points, const Leaves& leaves, Linkage method, Runner& runner)
-    : runner_(runner), centers_(points, leaves, method, runner), index_(centers_.points(), runner), scratch_(runner) {}
+IndexedClusters::IndexedClusters(const Points& points, const Leaves& leaves, Linkage method,
+                                 Runner& runner)
+    : runner_(runner),
+      centers_(points, leaves, method, runner),
+      index_(centers_.points(), runner),
+      scratch_(runner) {}
 
 void IndexedClusters::find_nearest(View<Index> clusters, Neighbor* nearest) {
   if (index_.settle()) {
@@ -100,7 +107,8 @@ void IndexedClusters::find_nearest(View<Index> clusters, Neighbor* nearest) {
     terms_.assign(index.size() + 64, 1);
     runner_.items(index.size(), [&](size_t i) { terms_[i] = centers_.term(index.rows()[i]); });
     node_terms_ = index.summarize(
-        runner_, [&](const Node& leaf) { return *std::max_element(&terms_[leaf.begin], &terms_[leaf.end]); },
+        runner_,
+        [&](const Node& leaf) { return *std::max_element(&terms_[leaf.begin], &terms_[leaf.end]); },
         [](double left, double right) { return std::max(left, right); });
     runner_.stage("merging clusters");
   }
@@ -117,9 +125,10 @@ void IndexedClusters::merge(View<Edge> pairs) {
     if (members_ != nullptr) members_->merge(pair.a, pair.b);
     if (!terms_.empty()) terms_[index_.position_of(pair.a)] = centers_.term(pair.a);
   };
-  runner_.ranges(pairs.size(), grain_for(32 + 4 * centers_.points().dims()), [&](const Range& range) {
-    std::ranges::for_each(pairs.subspan(range.begin, range.size()), join);
-  });
+  runner_.ranges(pairs.size(), grain_for(32 + 4 * centers_.points().dims()),
+                 [&](const Range& range) {
+                   std::ranges::for_each(pairs.subspan(range.begin, range.size()), join);
+                 });
   for (const Edge& pair : pairs) {
     index_.note_move(pair.a);
     index_.remove(pair.b);

@@ -11,7 +11,8 @@ namespace {
 /// Rows of weight 0 join their nearest, and with `joins_repeats` equal rows join, before
 /// method(leaves) merges the rest.
 template <class Method>
-Dendrogram hierarchy_of(const Distances& distances, Weights weights, bool joins_repeats, Runner& runner, const Method& method) {
+Dendrogram hierarchy_of(const Distances& distances, Weights weights, bool joins_repeats,
+                        Runner& runner, const Method& method) {
   const size_t n = distances.size();
   Buffer<Edge> edges;
   Buffer<Index> rows;
@@ -20,7 +21,8 @@ Dendrogram hierarchy_of(const Distances& distances, Weights weights, bool joins_
     Distinct distinct(*distances.points(), weights, runner);
     for (Index row = 0; distinct.size() < n && std::cmp_less(row, n); ++row) {
       const Index point = distinct.point_of[row];
-      if (point != none && distinct.rows[point] != row) edges.push_back({distinct.rows[point], row, 0});
+      if (point != none && distinct.rows[point] != row)
+        edges.push_back({distinct.rows[point], row, 0});
     }
     totals = distinct.totals(weights, distinct.rows, runner);
     rows = std::move(distinct.rows);
@@ -41,7 +43,8 @@ Dendrogram hierarchy_of(const Distances& distances, Weights weights, bool joins_
 }
 
 void check_rows(const Data& data, Weights weights) {
-  require(data.rows >= 2, "a hierarchy needs at least 2 rows, not ", data.rows, " (n_samples=", data.rows, ")");
+  require(data.rows >= 2, "a hierarchy needs at least 2 rows, not ", data.rows,
+          " (n_samples=", data.rows, ")");
   require(data.layout != Data::Layout::dense || !looks_like_distances(data),
           "the points form a symmetric matrix with a zero diagonal. If these are distances, pass "
           "metric=\"precomputed\"; if they are points, pass their pairwise_distances that way");
@@ -53,10 +56,12 @@ void check_options(const Data& data, const LinkageOptions& options) {
           "algorithm=\"slink\" is for single linkage only");
   require(options.algorithm != LinkageAlgorithm::clink || options.method == Linkage::complete,
           "algorithm=\"clink\" is for complete linkage only");
-  require(options.algorithm == LinkageAlgorithm::automatic || (options.weights.empty() && options.connectivity.row_starts.empty()),
+  require(options.algorithm == LinkageAlgorithm::automatic ||
+              (options.weights.empty() && options.connectivity.row_starts.empty()),
           "SLINK and CLINK take no weights and no connectivity");
   const Metric& metric = options.metric;
-  require(!has_centers(options.method) || data.layout != Data::Layout::dense || metric.kind == Metric::Kind::euclidean ||
+  require(!has_centers(options.method) || data.layout != Data::Layout::dense ||
+              metric.kind == Metric::Kind::euclidean ||
               (metric.kind == Metric::Kind::minkowski && metric.p == 2),
           "Ward, centroid and median linkage are defined for the Euclidean metric only");
 }
@@ -65,7 +70,8 @@ void require_squares(const Matrix& matrix) {
   Buffer<double> first_row(matrix.size());
   matrix.gather(0, Rows(Range{0, matrix.size()}), first_row.data());
   const double largest = std::ranges::max(first_row);
-  require(largest == 0 || largest >= 1 / largest_value, "distances such as ", largest, " are too small to square. Rescale them");
+  require(largest == 0 || largest >= 1 / largest_value, "distances such as ", largest,
+          " are too small to square. Rescale them");
 }
 
 }  // namespace
@@ -77,15 +83,19 @@ Dendrogram linkage(Data data, const LinkageOptions& options, const Context& cont
   check_rows(data, options.weights);
   Runner runner(context);
   const Distances distances(data, options.metric, runner);
-  if (has_centers(options.method) && distances.matrix() != nullptr) require_squares(*distances.matrix());
+  if (has_centers(options.method) && distances.matrix() != nullptr)
+    require_squares(*distances.matrix());
   const bool is_constrained = !options.connectivity.row_starts.empty();
   const bool is_automatic = options.algorithm == LinkageAlgorithm::automatic;
   const bool joins_repeats = is_automatic && !is_constrained && data.rows >= fewest_rows_to_join;
   return hierarchy_of(distances, options.weights, joins_repeats, runner, [&](const Leaves& leaves) {
-    if (is_constrained) return agglomerate_along(options.connectivity, distances, leaves, options.method, runner);
-    if (is_automatic && options.method != Linkage::single) return agglomerate(distances, leaves, options.method, runner);
-    Buffer<Edge> edges = is_automatic ? single_linkage(distances, leaves.rows, runner)
-                                      : (options.method == Linkage::single ? slink : clink)(distances, runner);
+    if (is_constrained)
+      return agglomerate_along(options.connectivity, distances, leaves, options.method, runner);
+    if (is_automatic && options.method != Linkage::single)
+      return agglomerate(distances, leaves, options.method, runner);
+    Buffer<Edge> edges =
+        is_automatic ? single_linkage(distances, leaves.rows, runner)
+                     : (options.method == Linkage::single ? slink : clink)(distances, runner);
     sort_edges(edges, runner);
     return edges;
   });
@@ -96,7 +106,8 @@ Dendrogram diana(Data data, const DianaOptions& options, const Context& context)
   Runner runner(context);
   const Distances distances(data, options.metric, runner);
   // Under the triangle inequality, a row's copies follow it to a splinter group at once.
-  const bool joins_repeats = distances.points() != nullptr && distances.points()->geometry().is_metric();
+  const bool joins_repeats =
+      distances.points() != nullptr && distances.points()->geometry().is_metric();
   return hierarchy_of(distances, options.weights, joins_repeats, runner, [&](const Leaves& leaves) {
     return divide(distances.tabulated(runner), leaves, runner);
   });

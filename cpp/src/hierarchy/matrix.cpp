@@ -22,7 +22,8 @@ class ClusterMatrix::Filler {
     Buffer<Index> numbers(n);
     for (size_t i = 0; i < matrix.size(); ++i) numbers[matrix.names_[i]] = static_cast<Index>(i);
     clusters_.resize(n);
-    for (size_t point = 0; point < n; ++point) clusters_[point] = numbers[members.cluster_of[point]];
+    for (size_t point = 0; point < n; ++point)
+      clusters_[point] = numbers[members.cluster_of[point]];
     groups_ = Groups(clusters_, matrix.size(), runner);
     Buffer<Index> rows = members.rows;
     shares_ = members.shares;
@@ -38,7 +39,9 @@ class ClusterMatrix::Filler {
   void run() {
     std::vector<size_t> starts{0};
     for (size_t cluster = 1; cluster <= matrix_.size(); ++cluster) {
-      if (cluster == matrix_.size() || groups_.starts[cluster] >= groups_.starts[starts.back()] + band) starts.push_back(cluster);
+      if (cluster == matrix_.size() ||
+          groups_.starts[cluster] >= groups_.starts[starts.back()] + band)
+        starts.push_back(cluster);
     }
     PerWorker<Scratch> scratch(matrix_.runner_);
     const size_t grain = grain_for(band * columns_.size() * members_.distances.cost() / 2);
@@ -46,7 +49,8 @@ class ClusterMatrix::Filler {
       for (size_t task = tasks.begin; task < tasks.end; ++task) {
         const Range clusters{starts[task], starts[task + 1]};
         std::fill_n(matrix_.row(clusters.begin), clusters.size() * matrix_.stride_, 0);
-        given_ != nullptr ? read(clusters, scratch[tasks.worker]) : measure(clusters, scratch[tasks.worker]);
+        given_ != nullptr ? read(clusters, scratch[tasks.worker])
+                          : measure(clusters, scratch[tasks.worker]);
       }
     });
   }
@@ -66,7 +70,8 @@ class ClusterMatrix::Filler {
     for (size_t cluster = clusters.begin; cluster < clusters.end; ++cluster) {
       for (const Index point : groups_[cluster]) {
         for (size_t left = point + 1; left < n; left += band * width / 4) {
-          const Rows part = (has_all ? Rows(Range{0, n}) : Rows(columns_.rows)).part(left, band * width / 4);
+          const Rows part =
+              (has_all ? Rows(Range{0, n}) : Rows(columns_.rows)).part(left, band * width / 4);
           given_->gather(columns_.rows[point], part, scratch.tile);
           if (has_centers(members_.method)) {
             for (size_t i = 0; i < part.count; ++i) scratch.tile[i] *= scratch.tile[i];
@@ -85,7 +90,8 @@ class ClusterMatrix::Filler {
     const std::vector<size_t>& starts = groups_.starts;
     const size_t end = starts[clusters.end];
     scratch.folded.resize(width, 0);
-    for (size_t left = starts[clusters.begin + 1] / strip_rows * strip_rows; left < columns_.size(); left += width) {
+    for (size_t left = starts[clusters.begin + 1] / strip_rows * strip_rows; left < columns_.size();
+         left += width) {
       const Range part{left, std::min(columns_.size(), left + width)};
       for (size_t top = starts[clusters.begin]; top < end; top += band) {
         const Range some{top, std::min(end, top + band)};
@@ -96,10 +102,13 @@ class ClusterMatrix::Filler {
           const Range later{std::clamp(starts[cluster + 1], part.begin, part.end), part.end};
           double* tile = scratch.tile + (first - top) * width + (later.begin - left);
           if (!members_.is_farthest() && !has_centers(members_.method)) {
-            for (size_t i = 0; i < own.size(); ++i) distances.finish(tile + i * width, later.size());
+            for (size_t i = 0; i < own.size(); ++i)
+              distances.finish(tile + i * width, later.size());
           }
-          fold(tile, own, later.size(), are_single_ ? matrix_.row(cluster) + later.begin : scratch.folded.data());
-          if (!are_single_ && own.end == starts[cluster + 1]) scatter(cluster, later, scratch.folded.data());
+          fold(tile, own, later.size(),
+               are_single_ ? matrix_.row(cluster) + later.begin : scratch.folded.data());
+          if (!are_single_ && own.end == starts[cluster + 1])
+            scatter(cluster, later, scratch.folded.data());
           first = own.end;
         }
       }
@@ -108,7 +117,8 @@ class ClusterMatrix::Filler {
 
   void fold(const double* tile, const Range& points, size_t count, double* into) const {
     simd::kernels().merges.fold_rows(tile, points.size(), width, count,
-                                     members_.is_farthest() ? nullptr : &shares_[points.begin], into);
+                                     members_.is_farthest() ? nullptr : &shares_[points.begin],
+                                     into);
   }
 
   /// Moves a cluster's distances to some columns into its row, and leaves zeros.
@@ -138,9 +148,12 @@ class ClusterMatrix::Filler {
 };
 
 void ClusterMatrix::require_room(size_t clusters, size_t rows, Linkage method) {
-  require_memory(square(static_cast<double>(clusters)) * sizeof(double), message("this linkage of ", rows, " rows"),
-                 message("Single linkage, Ward's on points", method == Linkage::complete ? ", the approximation algorithm=\"clink\"" : "",
-                         " and any with a connectivity graph take linear memory"));
+  require_memory(
+      square(static_cast<double>(clusters)) * sizeof(double),
+      message("this linkage of ", rows, " rows"),
+      message("Single linkage, Ward's on points",
+              method == Linkage::complete ? ", the approximation algorithm=\"clink\"" : "",
+              " and any with a connectivity graph take linear memory"));
 }
 
 ClusterMatrix::ClusterMatrix(const Members& members, Runner& runner)
@@ -149,8 +162,9 @@ ClusterMatrix::ClusterMatrix(const Members& members, Runner& runner)
       rule_(method_ == Linkage::complete ? simd::MergeRule::farthest
             : method_ == Linkage::ward   ? simd::MergeRule::ward
                                          : simd::MergeRule::linear),
-      names_(indices_where(members.size(), runner,
-                           [&](size_t point) { return std::cmp_equal(members.cluster_of[point], point); })),
+      names_(indices_where(
+          members.size(), runner,
+          [&](size_t point) { return std::cmp_equal(members.cluster_of[point], point); })),
       stride_(round_up(size(), 16) + strip_rows),
       sizes_(stride_, 1),
       steps_seen_(size()) {
@@ -183,16 +197,20 @@ void ClusterMatrix::mirror() {
       }
     });
   };
-  if (rule_ == simd::MergeRule::farthest) return join([](double a, double b, auto... /*clusters*/) { return std::max(a, b); });
+  if (rule_ == simd::MergeRule::farthest)
+    return join([](double a, double b, auto... /*clusters*/) { return std::max(a, b); });
   if (rule_ == simd::MergeRule::linear || std::ranges::count(sizes_, 1.0) == std::ssize(sizes_)) {
     return join([](double a, double b, auto... /*clusters*/) { return a + b; });
   }
-  join([&](double a, double b, size_t i, size_t j) { return (a + b) / (0.5 / sizes_[i] + 0.5 / sizes_[j]); });
+  join([&](double a, double b, size_t i, size_t j) {
+    return (a + b) / (0.5 / sizes_[i] + 0.5 / sizes_[j]);
+  });
 }
 
 double* ClusterMatrix::row_at(Index cluster, size_t time) {
   const size_t seen = std::exchange(steps_seen_[cluster], time);
-  simd::kernels().merges.replay(rule_, steps_.data() + seen, time - seen, sizes_[cluster], row(cluster));
+  simd::kernels().merges.replay(rule_, steps_.data() + seen, time - seen, sizes_[cluster],
+                                row(cluster));
   return row(cluster);
 }
 
@@ -201,7 +219,8 @@ void ClusterMatrix::find_nearest(View<Index> clusters, Neighbor* nearest) {
     for (const Index cluster : clusters.subspan(range.begin, range.size())) {
       const double* distances = row_at(cluster, steps_.size());
       const size_t other = simd::kernels().argmin(distances, size()) % size();
-      nearest[cluster] = {distances[other], distances[other] < infinity ? static_cast<Index>(other) : none};
+      nearest[cluster] = {distances[other],
+                          distances[other] < infinity ? static_cast<Index>(other) : none};
     }
   });
 }
@@ -213,14 +232,17 @@ void ClusterMatrix::merge(View<Edge> pairs) {
   for (const auto [kept, gone, height] : pairs) {
     const double kept_share = share_of(method_, sizes_[kept], sizes_[gone]);
     const double gone_share = share_of(method_, sizes_[gone], sizes_[kept]);
-    steps_.push_back(rule_ == simd::MergeRule::ward
-                         ? simd::MergeStep{kept, gone, sizes_[kept], sizes_[gone], height}
-                         : simd::MergeStep{kept, gone, kept_share, gone_share,
-                                           has_centers(method_) ? kept_share * gone_share * height : 0});
+    steps_.push_back(
+        rule_ == simd::MergeRule::ward
+            ? simd::MergeStep{kept, gone, sizes_[kept], sizes_[gone], height}
+            : simd::MergeStep{kept, gone, kept_share, gone_share,
+                              has_centers(method_) ? kept_share * gone_share * height : 0});
   }
   runner_.ranges(pairs.size(), grain_for(2 * size()), [&](const Range& range) {
-    for (const simd::MergeStep& step : std::span(steps_).subspan(time + range.begin, range.size())) {
-      simd::kernels().merges.merge_rows(rule_, step, row_at(step.kept, time), row_at(step.gone, time), sizes_.data(), size());
+    for (const simd::MergeStep& step :
+         std::span(steps_).subspan(time + range.begin, range.size())) {
+      simd::kernels().merges.merge_rows(rule_, step, row_at(step.kept, time),
+                                        row_at(step.gone, time), sizes_.data(), size());
     }
   });
   for (const Edge& pair : pairs) sizes_[pair.a] += sizes_[pair.b];

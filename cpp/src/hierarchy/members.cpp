@@ -42,7 +42,8 @@ double Members::between(Index a, Index b, Scratch& scratch) const {
       *row++ = rows[point];
       *share++ = shares[point];
     });
-    distances.load({scratch.rows.data(), static_cast<size_t>(counts[cluster])}, scratch.blocks[side]);
+    distances.load({scratch.rows.data(), static_cast<size_t>(counts[cluster])},
+                   scratch.blocks[side]);
   }
   const auto& [few, many] = scratch.blocks;
   const size_t stride = round_up(many.size(), strip_rows);

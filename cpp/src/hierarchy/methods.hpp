@@ -25,7 +25,8 @@ constexpr bool is_reducible(Linkage method) { return method <= Linkage::ward; }
 
 /// The share of a merged cluster that is due to its first part.
 constexpr double share_of(Linkage method, double size, double other_size) {
-  return method == Linkage::weighted || method == Linkage::median ? 0.5 : size / (size + other_size);
+  return method == Linkage::weighted || method == Linkage::median ? 0.5
+                                                                  : size / (size + other_size);
 }
 
 /// Of rows that ascend. The edges are in no order.
@@ -34,13 +35,15 @@ Buffer<Edge> slink(const Distances& distances, Runner& runner);
 Buffer<Edge> clink(const Distances& distances, Runner& runner);
 
 /// Any other linkage, of rows that ascend.
-Buffer<Edge> agglomerate(const Distances& distances, const Leaves& leaves, Linkage method, Runner& runner);
-Buffer<Edge> agglomerate_along(const Connectivity& connectivity, const Distances& distances, const Leaves& leaves,
-                               Linkage method, Runner& runner);
+Buffer<Edge> agglomerate(const Distances& distances, const Leaves& leaves, Linkage method,
+                         Runner& runner);
+Buffer<Edge> agglomerate_along(const Connectivity& connectivity, const Distances& distances,
+                               const Leaves& leaves, Linkage method, Runner& runner);
 
 Buffer<Edge> divide(const Distances& distances, const Leaves& leaves, Runner& runner);
 
 /// Turns the values that a linkage compares into heights.
-void finish_merges(std::span<Edge> merges, const Distances& distances, Linkage method, Runner& runner);
+void finish_merges(std::span<Edge> merges, const Distances& distances, Linkage method,
+                   Runner& runner);
 
 }  // namespace botrys

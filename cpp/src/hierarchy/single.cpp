@@ -8,7 +8,8 @@ Buffer<Edge> single_linkage(const Distances& distances, Rows rows, Runner& runne
   const Points* points = distances.points();
   if (points != nullptr && index_pays_for_tree(*points, rows.count)) {
     const NeighborIndex index(*points, rows, runner);
-    const NeighborLists lists(index, NeighborRule::nearest(list_length_for_tree(points->dims())), runner);
+    const NeighborLists lists(index, NeighborRule::nearest(list_length_for_tree(points->dims())),
+                              runner);
     Buffer<Edge> edges = spanning_tree(index, lists, /*mutual=*/false, runner);
     rename_edges(edges, Rows(index.rows()), runner);
     finish_edges(edges, points->geometry(), runner);

@@ -10,14 +10,15 @@ namespace botrys {
 class Climber {
  public:
   struct Summits {
-    /// For each seed: the kernel's weight around it before its last step. If that is 0, it had no row
-    /// in reach and has not moved.
+    /// For each seed: the kernel's weight around it before its last step. If that is 0, it had no
+    /// row in reach and has not moved.
     Buffer<double> densities;
     int iterations = 0;
   };
 
   /// Borrows the index. The weights are by position.
-  Climber(const NeighborIndex& index, Buffer<double> weights, MeanShiftKernel kernel, double bandwidth, Runner& runner);
+  Climber(const NeighborIndex& index, Buffer<double> weights, MeanShiftKernel kernel,
+          double bandwidth, Runner& runner);
 
   /// Moves the seeds, which lie row after row.
   Summits climb(std::span<double> seeds, int max_iter);
@@ -26,7 +27,9 @@ class Climber {
   struct Gatherer;
 
   /// A node's weight, and then its rows' weighted offsets from the lowest corner of its box.
-  [[nodiscard]] const double* node_sums(size_t node) const { return &node_sums_[node * (dims_ + 1)]; }
+  [[nodiscard]] const double* node_sums(size_t node) const {
+    return &node_sums_[node * (dims_ + 1)];
+  }
   void sum_nodes();
 
   const NeighborIndex& index_;

@@ -13,13 +13,16 @@ double bandwidth_of(const Distances& distances, const BandwidthOptions& options,
   double total = 0;
   for (size_t row = 0; row < n; ++row) total += weight_of(options.weights, row);
   // Weights below 1 are shares, not counts, and are not rounded to a whole row.
-  const bool are_counts = std::ranges::all_of(options.weights, [](double weight) { return weight == 0 || weight >= 1; });
+  const bool are_counts = std::ranges::all_of(
+      options.weights, [](double weight) { return weight == 0 || weight >= 1; });
   const double wanted = are_counts ? std::max(std::floor(total * options.quantile), 1.0)
-                                   : std::max(total * options.quantile * (1 - 1e-12), std::numeric_limits<double>::min());
+                                   : std::max(total * options.quantile * (1 - 1e-12),
+                                              std::numeric_limits<double>::min());
   const std::vector<double> radii = core_distances(distances, options.weights, wanted, runner);
   double sum = 0;
   for (size_t row = 0; row < n; ++row) {
-    if (const double weight = weight_of(options.weights, row); weight > 0) sum += weight / total * radii[row];
+    if (const double weight = weight_of(options.weights, row); weight > 0)
+      sum += weight / total * radii[row];
   }
   return sum;
 }
@@ -31,7 +34,8 @@ struct Seeds {
   Buffer<Index> stand_ins;
 };
 
-Seeds binned_seeds(const Points& points, double side, const MeanShiftOptions& options, Runner& runner) {
+Seeds binned_seeds(const Points& points, double side, const MeanShiftOptions& options,
+                   Runner& runner) {
   Buffer<double> corners = points.embedded(points.all(), runner);
   runner.items(corners.size(), [&](size_t i) {
     const double center = std::nearbyint(corners[i] / side) * side;
@@ -44,7 +48,8 @@ Seeds binned_seeds(const Points& points, double side, const MeanShiftOptions& op
   Buffer<Index> rows = indices_where(distinct.size(), runner, [&](size_t cell) {
     return options.min_bin_freq == 1 || weight_of(totals, cell) >= options.min_bin_freq;
   });
-  require(!rows.empty(), "no bin has min_bin_freq=", options.min_bin_freq, " rows at bandwidth=", side);
+  require(!rows.empty(), "no bin has min_bin_freq=", options.min_bin_freq,
+          " rows at bandwidth=", side);
   for (Index& row : rows) row = distinct.rows[row];
   // Where no two rows share a cell, the rows are the better seeds.
   if (rows.size() == points.size()) return {points.embedded(points.all(), runner), {}};
@@ -52,8 +57,10 @@ Seeds binned_seeds(const Points& points, double side, const MeanShiftOptions& op
 }
 
 /// Climbs again from the rows that stand in for cells whose centres had no row in reach.
-void restart_empty_cells(Seeds& seeds, Climber::Summits& summits, const Points& points, Climber& climber, int max_iter, Runner& runner) {
-  const Buffer<Index> empty = indices_where(seeds.stand_ins.size(), runner, [&](size_t i) { return summits.densities[i] == 0; });
+void restart_empty_cells(Seeds& seeds, Climber::Summits& summits, const Points& points,
+                         Climber& climber, int max_iter, Runner& runner) {
+  const Buffer<Index> empty = indices_where(seeds.stand_ins.size(), runner,
+                                            [&](size_t i) { return summits.densities[i] == 0; });
   if (empty.empty()) return;
   Buffer<Index> rows(empty.size());
   std::ranges::transform(empty, rows.begin(), [&](Index i) { return seeds.stand_ins[i]; });
@@ -66,14 +73,21 @@ void restart_empty_cells(Seeds& seeds, Climber::Summits& summits, const Points& 
 
 /// The end points that no denser centre is near, densest first. Of equals, the one with the greater
 /// coordinates is first.
-std::vector<double> centers_of(const Points& ends, View<double> densities, double bandwidth, Runner& runner) {
+std::vector<double> centers_of(const Points& ends, View<double> densities, double bandwidth,
+                               Runner& runner) {
   const size_t dims = ends.dims();
-  const auto values = [&](Index end) { return View<double>(static_cast<const double*>(ends.data().values) + end * dims, dims); };
-  Buffer<Index> order = indices_where(ends.size(), runner, [&](size_t end) { return densities[end] > 0; });
-  require(!order.empty(), "no seed has a row within bandwidth=", bandwidth, ". Give other seeds, or a larger bandwidth");
+  const auto values = [&](Index end) {
+    return View<double>(static_cast<const double*>(ends.data().values) + end * dims, dims);
+  };
+  Buffer<Index> order =
+      indices_where(ends.size(), runner, [&](size_t end) { return densities[end] > 0; });
+  require(!order.empty(), "no seed has a row within bandwidth=", bandwidth,
+          ". Give other seeds, or a larger bandwidth");
   const NeighborIndex index(ends, Rows(order), runner);
   std::ranges::stable_sort(order, [&](Index a, Index b) {
-    return densities[a] != densities[b] ? densities[a] > densities[b] : std::ranges::lexicographical_compare(values(b), values(a));
+    return densities[a] != densities[b]
+               ? densities[a] > densities[b]
+               : std::ranges::lexicographical_compare(values(b), values(a));
   });
   struct Dropper : Visitor {
     View<Index> rows;
@@ -98,7 +112,8 @@ std::vector<double> centers_of(const Points& ends, View<double> densities, doubl
   return centers;
 }
 
-std::vector<Label> labels_within(const Points& points, const Points& centers, double radius, Runner& runner) {
+std::vector<Label> labels_within(const Points& points, const Points& centers, double radius,
+                                 Runner& runner) {
   std::vector<Label> labels = nearest_centers(points, centers, runner);
   if (radius == infinity) return labels;
   const double limit = points.geometry().reduced_limit(radius);
@@ -106,7 +121,8 @@ std::vector<Label> labels_within(const Points& points, const Points& centers, do
   constexpr size_t run = 1024;
   runner.ranges(points.size(), run, [&](const Range& rows) {
     double distances[run];
-    points.paired(Rows(rows), centers, {&labels[rows.begin], rows.size()}, distances, scratch[rows.worker]);
+    points.paired(Rows(rows), centers, {&labels[rows.begin], rows.size()}, distances,
+                  scratch[rows.worker]);
     for (size_t i = 0; i < rows.size(); ++i) {
       if (distances[i] > limit) labels[rows.begin + i] = noise;
     }
@@ -117,7 +133,8 @@ std::vector<Label> labels_within(const Points& points, const Points& centers, do
 }  // namespace
 
 double estimate_bandwidth(Data points, const BandwidthOptions& options, const Context& context) {
-  require(options.quantile >= 0 && options.quantile <= 1, "quantile must be from 0 to 1, not ", options.quantile);
+  require(options.quantile >= 0 && options.quantile <= 1, "quantile must be from 0 to 1, not ",
+          options.quantile);
   require_rows(points);
   check_weights(options.weights, points.rows);
   Runner runner(context);
@@ -126,7 +143,8 @@ double estimate_bandwidth(Data points, const BandwidthOptions& options, const Co
 
 MeanShiftResult mean_shift(Data data, const MeanShiftOptions& options, const Context& context) {
   const double given = options.bandwidth.value_or(1);
-  require(given > 0 && given <= largest_value, "bandwidth must be positive and finite, not ", given);
+  require(given > 0 && given <= largest_value, "bandwidth must be positive and finite, not ",
+          given);
   require_at_least("min_bin_freq", options.min_bin_freq, 1);
   require_at_least("max_iter", options.max_iter, 0);
   require(data.layout == Data::Layout::dense, "mean shift needs points, not distances");
@@ -135,11 +153,13 @@ MeanShiftResult mean_shift(Data data, const MeanShiftOptions& options, const Con
   Runner runner(context);
   const Distances distances(data, {}, runner);
   const Points& points = *distances.points();
-  const double bandwidth = options.bandwidth ? given : bandwidth_of(distances, {.weights = options.weights}, runner);
+  const double bandwidth =
+      options.bandwidth ? given : bandwidth_of(distances, {.weights = options.weights}, runner);
 
   const Distinct distinct(points, options.weights, runner);
   const NeighborIndex index(points, Rows(distinct.rows), runner);
-  Climber climber(index, distinct.totals(options.weights, index.rows(), runner), options.kernel, bandwidth, runner);
+  Climber climber(index, distinct.totals(options.weights, index.rows(), runner), options.kernel,
+                  bandwidth, runner);
   Seeds seeds;
   if (options.seeds.values != nullptr) {
     const Points starts = Points::checked(options.seeds, {}, runner, "seeds");
@@ -153,14 +173,19 @@ MeanShiftResult mean_shift(Data data, const MeanShiftOptions& options, const Con
   Climber::Summits summits = climber.climb(seeds.values, options.max_iter);
   restart_empty_cells(seeds, summits, points, climber, options.max_iter, runner);
 
-  MeanShiftResult result{centers_of(points.alike(seeds.values.data(), summits.densities.size()), summits.densities, bandwidth, runner),
-                         {}, bandwidth, summits.iterations};
-  result.labels = labels_within(points, points.alike(result.centers.data(), result.centers.size() / points.dims()),
-                                options.cluster_all ? infinity : bandwidth, runner);
+  MeanShiftResult result{centers_of(points.alike(seeds.values.data(), summits.densities.size()),
+                                    summits.densities, bandwidth, runner),
+                         {},
+                         bandwidth,
+                         summits.iterations};
+  result.labels = labels_within(
+      points, points.alike(result.centers.data(), result.centers.size() / points.dims()),
+      options.cluster_all ? infinity : bandwidth, runner);
   return result;
 }
 
-std::vector<Label> mean_shift_predict(Data data, const MeanShiftPredictOptions& options, const Context& context) {
+std::vector<Label> mean_shift_predict(Data data, const MeanShiftPredictOptions& options,
+                                      const Context& context) {
   require_at_least("radius", options.radius, 0);
   require(options.centers.rows > 0, "there are no centres");
   Runner runner(context);

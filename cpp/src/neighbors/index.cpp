@@ -46,9 +46,12 @@ void NeighborIndex::index_times(Runner& runner) {
   using Span = std::ranges::minmax_result<double>;
   const auto spans = summarize(
       runner,
-      [&](const Node& leaf) { return std::ranges::minmax(std::span(&times[leaf.begin], leaf.size())); },
+      [&](const Node& leaf) {
+        return std::ranges::minmax(std::span(&times[leaf.begin], leaf.size()));
+      },
       [](Span a, Span b) { return Span{std::min(a.min, b.min), std::max(a.max, b.max)}; });
-  for (const Span span : spans) owned_.time_spans.insert(owned_.time_spans.end(), {span.min, span.max});
+  for (const Span span : spans)
+    owned_.time_spans.insert(owned_.time_spans.end(), {span.min, span.max});
   arrays_ = view(owned_);
 }
 

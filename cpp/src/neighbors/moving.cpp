@@ -7,7 +7,11 @@
 namespace botrys {
 
 MovingIndex::MovingIndex(const Points& points, Runner& runner)
-    : points_(points), runner_(runner), count_(points.size()), places_(count_, {0, 0}), searches_(runner) {}
+    : points_(points),
+      runner_(runner),
+      count_(points.size()),
+      places_(count_, {0, 0}),
+      searches_(runner) {}
 
 void MovingIndex::remove(Index point) {
   if (index_) present_[places_[point].leaf] &= ~lane_of(places_[point]);
@@ -23,7 +27,8 @@ bool MovingIndex::settle() {
     build();
   } else {
     for (const Index point : moved_) {
-      if (const auto [leaf, position] = places_[point]; leaf != none) index_->refresh(leaf, position);
+      if (const auto [leaf, position] = places_[point]; leaf != none)
+        index_->refresh(leaf, position);
     }
   }
   moved_.clear();
@@ -32,7 +37,8 @@ bool MovingIndex::settle() {
 
 void MovingIndex::build() {
   const Rows before = index_ ? Rows(index_->rows()) : points_.all();
-  Buffer<Index> rows = indices_where(before.count, runner_, [&](size_t i) { return places_[before[i]].leaf != none; });
+  Buffer<Index> rows = indices_where(before.count, runner_,
+                                     [&](size_t i) { return places_[before[i]].leaf != none; });
   runner_.items(rows.size(), [&](size_t i) { rows[i] = before[rows[i]]; });
   index_.reset();
   index_ = std::make_unique<NeighborIndex>(points_, Rows(rows), runner_);
@@ -42,7 +48,8 @@ void MovingIndex::build() {
     for (const Index id : index_->leaves().subspan(range.begin, range.size())) {
       present_[id] = index_->leaf(id).members;
       const Node leaf = index_->node(id);
-      for (Index position = leaf.begin; position < leaf.end; ++position) places_[index_->rows()[position]] = {id, position};
+      for (Index position = leaf.begin; position < leaf.end; ++position)
+        places_[index_->rows()[position]] = {id, position};
     }
   });
 }

@@ -48,7 +48,9 @@ class MovingIndex {
     Index position;
   };
 
-  [[nodiscard]] Mask lane_of(Place place) const { return bit(place.position - index_->leaf(place.leaf).first); }
+  [[nodiscard]] Mask lane_of(Place place) const {
+    return bit(place.position - index_->leaf(place.leaf).first);
+  }
   void build();
 
   const Points& points_;

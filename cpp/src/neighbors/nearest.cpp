@@ -39,7 +39,9 @@ class NeighborLists::Collector {
     Neighbor* list = list_.data();
     size_t size = size_;
     if (is_lazy()) {
-      for_each_lane(hits, [&](size_t lane) { list[size++] = {distances[lane], static_cast<Index>(first + lane)}; });
+      for_each_lane(hits, [&](size_t lane) {
+        list[size++] = {distances[lane], static_cast<Index>(first + lane)};
+      });
       size_ = size;
       if (size > enough_ + (radius_ < infinity ? enough_ / 2 + rule_->capacity : 0)) select();
       return;
@@ -94,10 +96,12 @@ class NeighborLists::Collector {
   /// Drops from a list in no order what cannot be needed.
   void select() {
     const std::span list(list_.data(), size_);
-    std::ranges::nth_element(list, list.begin() + static_cast<std::ptrdiff_t>(enough_ - 1), {}, &Neighbor::distance);
+    std::ranges::nth_element(list, list.begin() + static_cast<std::ptrdiff_t>(enough_ - 1), {},
+                             &Neighbor::distance);
     const double ties = list[enough_ - 1].distance * Geometry::tie_factor;
     narrow(ties);
-    size_ -= std::ranges::remove_if(list, [&](const Neighbor& n) { return n.distance > ties; }).size();
+    size_ -=
+        std::ranges::remove_if(list, [&](const Neighbor& n) { return n.distance > ties; }).size();
     if (size_ > enough_ + rule_->capacity) {
       order();
       shorten(std::max(enough_, rule_->capacity));

@@ -145,8 +145,8 @@ void Search::estimate(const Screen& screen, const Leaf& leaf, Mask listed) {
   const size_t width = round_up(lanes_spanned(leaf), code_strip_rows);
   for_each_lane(listed, [&](size_t i) {
     if (hits_[i] == 0) return;
-    simd::kernels().screen.lower_bounds(scores_ + i * width, *screen.strip_row(codes_, lanes_[i]), width,
-                                        screen.error(), unit, true, distances_ + 64 * i);
+    simd::kernels().screen.lower_bounds(scores_ + i * width, *screen.strip_row(codes_, lanes_[i]),
+                                        width, screen.error(), unit, true, distances_ + 64 * i);
   });
 }
 

@@ -209,8 +209,8 @@ void for_each_leaf(const NeighborIndex& index, Runner& runner, const Work& work)
   });
 }
 
-/// Gathers the rows into packets of neighbours, and calls work(search, packet's rows, worker) with each
-/// begun and wholly active.
+/// Gathers the rows into packets of neighbours, and calls work(search, packet's rows, worker) with
+/// each begun and wholly active.
 template <class Work>
 void for_each_packet(const NeighborIndex& index, const Points& queries, Rows rows, Runner& runner,
                      const Work& work) {

@@ -31,9 +31,11 @@ struct NearestPoint : Visitor {
   }
 };
 
-Buffer<Neighbor> nearest_among(const Matrix& matrix, View<Index> searched, Rows rows, Runner& runner) {
+Buffer<Neighbor> nearest_among(const Matrix& matrix, View<Index> searched, Rows rows,
+                               Runner& runner) {
   Buffer<Neighbor> nearest(rows.count);
-  const Rows columns = searched.size() == matrix.columns() ? Rows(Range{0, searched.size()}) : Rows(searched);
+  const Rows columns =
+      searched.size() == matrix.columns() ? Rows(Range{0, searched.size()}) : Rows(searched);
   PerWorker<Buffer<double>> scratch(runner);
   runner.ranges(rows.count, grain_for(matrix.cost() * searched.size()), [&](const Range& range) {
     double* distances = room(scratch[range.worker], searched.size());
@@ -48,29 +50,33 @@ Buffer<Neighbor> nearest_among(const Matrix& matrix, View<Index> searched, Rows 
 
 }  // namespace
 
-Buffer<Neighbor> nearest_in(const NeighborIndex& index, const Points& queries, Rows rows, double limit, Runner& runner) {
+Buffer<Neighbor> nearest_in(const NeighborIndex& index, const Points& queries, Rows rows,
+                            double limit, Runner& runner) {
   if (rows.count == 0) return {};
   const Geometry& geometry = queries.geometry();
   const double radius = geometry.reduced_limit(limit);
   Buffer<Neighbor> nearest(queries.size());
-  for_each_packet(index, queries, rows, runner, [&](Search& search, Rows packet, size_t /*worker*/) {
-    std::ranges::fill(search.radius, radius);
-    NearestPoint finder{{}, search, geometry, index.rows()};
-    std::ranges::fill(finder.nearest, none);
-    search.all_leaves(finder);
-    geometry.finish(finder.least, packet.count);
-    for (size_t i = 0; i < packet.count; ++i) {
-      const Index point = finder.nearest[i];
-      nearest[packet[i]] = point != none ? Neighbor{finder.least[i], index.rows()[point]} : Neighbor{infinity, none};
-    }
-  });
+  for_each_packet(
+      index, queries, rows, runner, [&](Search& search, Rows packet, size_t /*worker*/) {
+        std::ranges::fill(search.radius, radius);
+        NearestPoint finder{{}, search, geometry, index.rows()};
+        std::ranges::fill(finder.nearest, none);
+        search.all_leaves(finder);
+        geometry.finish(finder.least, packet.count);
+        for (size_t i = 0; i < packet.count; ++i) {
+          const Index point = finder.nearest[i];
+          nearest[packet[i]] = point != none ? Neighbor{finder.least[i], index.rows()[point]}
+                                             : Neighbor{infinity, none};
+        }
+      });
   if (rows.list == nullptr && rows.count == queries.size()) return nearest;
   Buffer<Neighbor> listed(rows.count);
   runner.items(rows.count, [&](size_t i) { listed[i] = nearest[rows[i]]; });
   return listed;
 }
 
-Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched, Rows rows, Runner& runner) {
+Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched, Rows rows,
+                               Runner& runner) {
   if (given.matrix() != nullptr) return nearest_among(*given.matrix(), searched, rows, runner);
   const Graph& graph = *given.graph();
   Buffer<Neighbor> nearest(rows.count, {infinity, none});
@@ -78,15 +84,18 @@ Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched
     for (size_t i = range.begin; i < range.end; ++i) {
       const Range arcs = graph.arcs(rows[i]);
       for (size_t arc = arcs.begin; arc < arcs.end && nearest[i].point == none; ++arc) {
-        if (std::ranges::binary_search(searched, graph.targets[arc])) nearest[i] = {graph.weights[arc], graph.targets[arc]};
+        if (std::ranges::binary_search(searched, graph.targets[arc]))
+          nearest[i] = {graph.weights[arc], graph.targets[arc]};
       }
     }
   });
   return nearest;
 }
 
-Buffer<Neighbor> nearest_among(const Distances& distances, View<Index> searched, Rows rows, Runner& runner) {
-  if (distances.matrix() != nullptr) return nearest_among(*distances.matrix(), searched, rows, runner);
+Buffer<Neighbor> nearest_among(const Distances& distances, View<Index> searched, Rows rows,
+                               Runner& runner) {
+  if (distances.matrix() != nullptr)
+    return nearest_among(*distances.matrix(), searched, rows, runner);
   const Points& points = *distances.points();
   return nearest_in(NeighborIndex(points, Rows(searched), runner), points, rows, infinity, runner);
 }
@@ -95,13 +104,15 @@ void require_fit(bool fits) {
   require(fits, "the predictor does not come from a fit of this method on this kind of data");
 }
 
-Queries::Queries(const Data& data, const PredictOptions& options, double limit, Runner& runner, const Timeline& timeline)
+Queries::Queries(const Data& data, const PredictOptions& options, double limit, Runner& runner,
+                 const Timeline& timeline)
     : options_(options), all_(Range{0, data.rows}), limit_(limit), runner_(runner) {
   const PredictorView& predictor = options.predictor;
-  require_fit(predictor.labels.size() >= predictor.rows.size() && predictor.nodes.empty() == (data.layout != Data::Layout::dense));
+  require_fit(predictor.labels.size() >= predictor.rows.size() &&
+              predictor.nodes.empty() == (data.layout != Data::Layout::dense));
   if (data.layout != Data::Layout::dense) {
-    require(data.columns == predictor.labels.size(), "X has distances to ", data.columns, " rows, but ",
-            predictor.labels.size(), " were fitted");
+    require(data.columns == predictor.labels.size(), "X has distances to ", data.columns,
+            " rows, but ", predictor.labels.size(), " were fitted");
     given_.emplace(data, false, limit, runner);
     return;
   }
@@ -114,7 +125,8 @@ Queries::Queries(const Data& data, const PredictOptions& options, double limit, 
 
 const Points& Queries::bind_training() {
   if (training_) return *training_;
-  Points& training = training_.emplace(options_.training, options_.metric, runner_, "the training data");
+  Points& training =
+      training_.emplace(options_.training, options_.metric, runner_, "the training data");
   training.timeline = points()->timeline;
   points()->require_like(training);
   require_fit(training.size() >= options_.predictor.rows.size());
@@ -129,18 +141,22 @@ Buffer<Neighbor> Queries::nearest() const {
 Buffer<Neighbor> Queries::nearest_among(View<Index> searched) {
   if (given_) return botrys::nearest_among(*given_, searched, all_, runner_);
   require_fit(options_.training.rows == options_.predictor.labels.size());
-  return nearest_in(NeighborIndex(bind_training(), Rows(searched), runner_), *points(), all_, limit_, runner_);
+  return nearest_in(NeighborIndex(bind_training(), Rows(searched), runner_), *points(), all_,
+                    limit_, runner_);
 }
 
-Predictor nearest_predictor(Data data, std::span<const Label> labels, const NearestOptions& options, const Context& context) {
+Predictor nearest_predictor(Data data, std::span<const Label> labels, const NearestOptions& options,
+                            const Context& context) {
   require_rows(data);
-  require(labels.size() == data.rows, "there are ", labels.size(), " labels for ", data.rows, " rows");
+  require(labels.size() == data.rows, "there are ", labels.size(), " labels for ", data.rows,
+          " rows");
   check_weights(options.weights, data.rows);
   Runner runner(context);
   Predictor predictor;
   if (data.layout == Data::Layout::dense) {
     const Points points = Points::training(data, options.metric, runner);
-    predictor = NeighborIndex(points, Rows(Distinct(points, options.weights, runner).rows), runner).release();
+    predictor = NeighborIndex(points, Rows(Distinct(points, options.weights, runner).rows), runner)
+                    .release();
   } else {
     predictor.rows = present_rows(data.rows, options.weights, runner);
   }
@@ -149,11 +165,15 @@ Predictor nearest_predictor(Data data, std::span<const Label> labels, const Near
   return predictor;
 }
 
-std::vector<Label> nearest_predict(Data queries, const PredictOptions& options, const Context& context) {
+std::vector<Label> nearest_predict(Data queries, const PredictOptions& options,
+                                   const Context& context) {
   const PredictorView& predictor = options.predictor;
-  require_fit(predictor.node_labels.empty() && (predictor.radii.size() == 1 || predictor.radii.size() == predictor.labels.size() + 1));
+  require_fit(
+      predictor.node_labels.empty() &&
+      (predictor.radii.size() == 1 || predictor.radii.size() == predictor.labels.size() + 1));
   Runner runner(context);
-  const Buffer<Neighbor> nearest = Queries(queries, options, std::max(predictor.radii.back(), 0.0), runner).nearest();
+  const Buffer<Neighbor> nearest =
+      Queries(queries, options, std::max(predictor.radii.back(), 0.0), runner).nearest();
   std::vector<Label> labels = filled<Label>(nearest.size());
   runner.items(labels.size(), [&](size_t row) { labels[row] = label_by(nearest[row], predictor); });
   return labels;

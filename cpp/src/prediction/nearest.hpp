@@ -1,8 +1,8 @@
 // Placing rows by their nearest training rows.
 //
-// A predictor's `rows` are the training rows that are searched. Its `labels` and `radii` are by row,
-// and the radii end with their greatest; where there is only that, all rows share it. After a fit on
-// distances it has no index, and its rows ascend.
+// A predictor's `rows` are the training rows that are searched. Its `labels` and `radii` are by
+// row, and the radii end with their greatest; where there is only that, all rows share it. After a
+// fit on distances it has no index, and its rows ascend.
 #pragma once
 
 #include "base/weights.hpp"
@@ -14,15 +14,19 @@ namespace botrys {
 // These give each query's nearest row, the lowest of equals, with its finished distance; or the row
 // `none` if no row is within the limit. Lists of rows to search ascend.
 
-Buffer<Neighbor> nearest_in(const NeighborIndex& index, const Points& queries, Rows rows, double limit, Runner& runner);
-Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched, Rows rows, Runner& runner);
-Buffer<Neighbor> nearest_among(const Distances& distances, View<Index> searched, Rows rows, Runner& runner);
+Buffer<Neighbor> nearest_in(const NeighborIndex& index, const Points& queries, Rows rows,
+                            double limit, Runner& runner);
+Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched, Rows rows,
+                               Runner& runner);
+Buffer<Neighbor> nearest_among(const Distances& distances, View<Index> searched, Rows rows,
+                               Runner& runner);
 
 /// New rows, as points or as their distances to the training rows, bound to a predictor.
 class Queries {
  public:
   /// Nothing beyond the limit is looked for.
-  Queries(const Data& data, const PredictOptions& options, double limit, Runner& runner, const Timeline& timeline = {});
+  Queries(const Data& data, const PredictOptions& options, double limit, Runner& runner,
+          const Timeline& timeline = {});
   Queries(const Queries&) = delete;
   Queries& operator=(const Queries&) = delete;
   ~Queries() = default;

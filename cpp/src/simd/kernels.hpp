@@ -197,8 +197,8 @@ struct MergeKernels {
   /// first of the least.
   size_t (*least_ratio)(const double* values, const double* terms, double term, uint64_t lanes,
                         double* out);
-  /// Adds the row's distances to `to_group`, and raises `largest` to them. A cost is negative if its
-  /// row is nearer to the group than to the rest. Returns the first of the least costs, or n.
+  /// Adds the row's distances to `to_group`, and raises `largest` to them. A cost is negative if
+  /// its row is nearer to the group than to the rest. Returns the first of the least costs, or n.
   size_t (*splinter)(const Splinter&, const double* distances, size_t n, double* largest);
   void (*min_plus)(const MinPlus&);
 };
@@ -265,8 +265,8 @@ struct Kernels {
   size_t (*list_different)(const int32_t* a, const int32_t* b, size_t n, int32_t* list);
   /// Lists first + i for each set bit i of `n` words.
   size_t (*list_marked)(const std::uint16_t* marks, size_t n, size_t first, int32_t* list);
-  /// Lists the values from `low` to `high`, and counts those below. Reads a multiple of 16, of which
-  /// the spare ones must be NaN.
+  /// Lists the values from `low` to `high`, and counts those below. Reads a multiple of 16, of
+  /// which the spare ones must be NaN.
   size_t (*list_between)(const double* values, size_t n, double low, double high, int32_t* list,
                          size_t* below);
   /// Lists the i with a[i] <= b[i]. Reads a multiple of 16.

@@ -58,7 +58,8 @@ BOTRYS_KERNEL inline void fold_rows(const double* tile, size_t rows, size_t stri
     size_t i = 0;
     for (; i + double_lanes <= n; i += double_lanes) {
       Doubles total = load(into + i);
-      for (size_t row = 0; row < rows; ++row) total = fold(total, load(tile + row * stride + i), row);
+      for (size_t row = 0; row < rows; ++row)
+        total = fold(total, load(tile + row * stride + i), row);
       total.store_unaligned(into + i);
     }
     for (; i < n; ++i) {
@@ -112,11 +113,13 @@ BOTRYS_KERNEL inline void min_plus(const MinPlus& product) {
       const double* terms = b + left;
       for (size_t k = 0; k < inner; ++k, terms += b_stride) {
         unrolled<height * width>([&](size_t i) {
-          least[i] = xsimd::min(least[i], load(terms + i % width * double_lanes) + factors[i / width][k]);
+          least[i] =
+              xsimd::min(least[i], load(terms + i % width * double_lanes) + factors[i / width][k]);
         });
       }
       double block[height * width * double_lanes];
-      unrolled<height * width>([&](size_t i) { least[i].store_unaligned(block + i * double_lanes); });
+      unrolled<height * width>(
+          [&](size_t i) { least[i].store_unaligned(block + i * double_lanes); });
       for (size_t r = 0; r < lesser(height, rows - top); ++r) {
         for (size_t j = 0; j < lesser(width * double_lanes, columns - left); ++j) {
           out[(top + r) * out_stride + left + j] = block[r * width * double_lanes + j];

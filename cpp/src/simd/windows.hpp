@@ -20,7 +20,8 @@ BOTRYS_KERNEL inline void add_window(const Window& given, uint64_t lanes, double
     const auto inside = Doubles::batch_bool_type::from_mask(some);
     Doubles weight = load(window.weights + v * double_lanes);
     if (window.squares != nullptr) {
-      const Doubles squares = xsimd::select(inside, load(window.squares + v * double_lanes), Doubles(0));
+      const Doubles squares =
+          xsimd::select(inside, load(window.squares + v * double_lanes), Doubles(0));
       weight *= binary_exp(squares * window.decay);
     }
     const size_t part = v % strip_vectors;
@@ -37,7 +38,9 @@ BOTRYS_KERNEL inline void add_window(const Window& given, uint64_t lanes, double
     };
     for (size_t j = 0; j < window.dims; ++j) {
       const double* column = window.strips + j * strip_rows;
-      add(j, [&](size_t slot) { return weights[slot] * (load(column + offsets[slot]) - window.query[j]); });
+      add(j, [&](size_t slot) {
+        return weights[slot] * (load(column + offsets[slot]) - window.query[j]);
+      });
     }
     add(window.dims, [&](size_t slot) { return weights[slot]; });
   }
@@ -50,8 +53,8 @@ BOTRYS_KERNEL inline uint64_t around_box(const double* strips, size_t dims, cons
     if ((lanes >> first) % (1U << double_lanes) == 0) continue;
     Doubles total(0);
     for (size_t j = 0; j < dims; ++j) {
-      const Doubles x =
-          load(strips + first / strip_rows * strip_rows * dims + j * strip_rows + first % strip_rows);
+      const Doubles x = load(strips + first / strip_rows * strip_rows * dims + j * strip_rows +
+                             first % strip_rows);
       const Doubles gap = xsimd::max(x - box[j], box[dims + j] - x);
       total += gap * gap;
     }

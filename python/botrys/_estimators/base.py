@@ -17,22 +17,14 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.validation import validate_data
 
 from botrys._input import as_matrix, is_frame
-from botrys._types import FloatArray, SparseRows, Table, Weights
+from botrys._types import FloatArray, Table, Weights
 
 
-class Clusterer(ClusterMixin, BaseEstimator):
-    """An estimator whose `fit` takes weights and sets `labels_`."""
+class Estimator(BaseEstimator):
+    """An estimator that remembers the columns of its fit."""
 
-    labels_: NDArray[np.signedinteger[Any]]
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
-
-    def fit_predict(
-        self, X: Table, y: object = None, sample_weight: Weights = None
-    ) -> NDArray[np.signedinteger[Any]]:
-        """Call `fit` with these arguments and return `labels_`."""
-        self.fit(X, sample_weight=sample_weight)
-        return self.labels_
 
     def __sklearn_is_fitted__(self) -> bool:
         return "n_features_in_" in self.__dict__
@@ -43,26 +35,55 @@ class Clusterer(ClusterMixin, BaseEstimator):
         tags.input_tags.positive_only = tags.input_tags.pairwise
         return tags
 
-    def _record_columns(self, X: Table, data: FloatArray | SparseRows) -> None:
-        """Notes the columns of `X`, of which `data` is the converted form."""
+    def _record_columns(self, X: Table, n_columns: int) -> None:
         if is_frame(X):
             validate_data(self, X, reset=True, skip_check_array=True)
         else:
             self.__dict__.pop("feature_names_in_", None)
-        self.n_features_in_ = data.shape[1]
+        self.n_features_in_ = n_columns
 
-    def _check_columns(self, X: Table, data: FloatArray | SparseRows) -> None:
+    def _check_columns(self, X: Table, n_columns: int) -> None:
         """Raises unless `X` has the columns of the fit."""
         if (
-            data.shape[1] != self.n_features_in_
+            n_columns != self.n_features_in_
             or "feature_names_in_" in self.__dict__
-            or (X is not data and is_frame(X))
+            or (type(X) is not np.ndarray and is_frame(X))
         ):
             validate_data(self, X, reset=False, skip_check_array=True)
+
+    def _new_points(self, X: Table) -> FloatArray:
+        self._check_fitted()
+        data = as_matrix(X)
+        self._check_columns(X, data.shape[1])
+        return data
 
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
+
+
+class Clusterer(ClusterMixin, Estimator):
+    """An estimator whose `fit` takes weights and sets `labels_`."""
+
+    labels_: NDArray[np.signedinteger[Any]]
+
+    def fit_predict(
+        self, X: Table, y: object = None, sample_weight: Weights = None
+    ) -> NDArray[np.signedinteger[Any]]:
+        """Call `fit` with these arguments and return `labels_`."""
+        self.fit(X, sample_weight=sample_weight)
+        return self.labels_
+
+
+def warn_if_fewer(found: int, n_clusters: int, stacklevel: int = 3) -> None:
+    """Warns if the data had fewer different clusters than were asked for."""
+    if found < n_clusters:
+        warnings.warn(
+            f"Found only {found} distinct clusters for n_clusters={n_clusters}: X probably has "
+            "fewer distinct rows than that",
+            ConvergenceWarning,
+            stacklevel=stacklevel,
+        )
 
 
 class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
@@ -81,19 +102,7 @@ class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _queries(self, X: Table) -> FloatArray:
-        self._check_fitted()
-        data = as_matrix(X)
-        self._check_columns(X, data)
-        return data
-
     def _finish_fit(self, n_clusters_found: int) -> Self:
         self._n_features_out = int(self.n_clusters)
-        if n_clusters_found < self.n_clusters:
-            warnings.warn(
-                f"Found only {n_clusters_found} distinct clusters for n_clusters={self.n_clusters}:"
-                " X probably has fewer distinct rows than that",
-                ConvergenceWarning,
-                stacklevel=3,
-            )
+        warn_if_fewer(n_clusters_found, self.n_clusters, stacklevel=4)
         return self

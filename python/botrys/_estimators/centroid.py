@@ -163,7 +163,7 @@ class KMeans(CenterClusterer):
 
     def transform(self, X: Table) -> Table:
         """The distance from each row of `X` to each centre, of shape (n_samples, n_clusters)."""
-        points = self._queries(X)
+        points = self._new_points(X)
         return _core.pairwise_distances(
             X=points,
             Y=self._centers(),
@@ -210,7 +210,7 @@ class KMeans(CenterClusterer):
     def _assign(
         self, X: Table, sample_weight: Weights, *, with_inertia: bool
     ) -> tuple[Int32Array, float]:
-        points = self._queries(X)
+        points = self._new_points(X)
         return _core.kmeans_predict(
             X=points,
             cluster_centers_=self._centers(),

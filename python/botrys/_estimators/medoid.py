@@ -138,7 +138,7 @@ class KMedoids(CenterClusterer):
                 n_jobs=self.n_jobs,
                 progress=progress,
             )
-        self._record_columns(X, data)
+        self._record_columns(X, data.shape[1])
         self._metric = metric
         self.medoid_indices_ = medoids.astype(np.intp)
         self.cluster_centers_ = None if metric.precomputed else data[medoids]
@@ -149,15 +149,15 @@ class KMedoids(CenterClusterer):
 
     def predict(self, X: Table) -> IntArray:
         """The nearest medoid of each row of `X`, as an array of shape (n_samples,)."""
-        return self._assign(self._queries(X), None)[0].astype(np.intp)
+        return self._assign(self._new_points(X), None)[0].astype(np.intp)
 
     def score(self, X: Table, y: object = None, sample_weight: Weights = None) -> float:
         """Minus the inertia of `X` about the medoids, so that higher is better."""
-        return -self._assign(self._queries(X), sample_weight)[1]
+        return -self._assign(self._new_points(X), sample_weight)[1]
 
     def transform(self, X: Table) -> Table:
         """The distance from each row of `X` to each medoid, of shape (n_samples, n_clusters)."""
-        data = self._queries(X)
+        data = self._new_points(X)
         if self._metric.precomputed:
             self._assign(data, None)  # Refuses what is not a distance.
             return data[:, self.medoid_indices_]
