@@ -18,7 +18,7 @@ from support.checks import assert_same_partition
 from support.data import Case, clustered, each, radius, three_blobs
 from support.jobs import ESTIMATORS, Settings
 
-CLASSES = [value for name in botrys.__all__ if inspect.isclass(value := getattr(botrys, name))]
+CLASSES = [value for name in botrys.__all__ if hasattr(value := getattr(botrys, name), "fit")]
 
 
 def expected_failures(estimator):
@@ -38,7 +38,8 @@ def test_scikit_learns_checks(estimator, check):
 
 
 def test_every_estimator_joins_the_shared_suites():
-    assert {type(job.make(Settings())) for job in ESTIMATORS} == set(CLASSES)
+    joined = {cls for job in ESTIMATORS for cls in type(job.make(Settings())).mro()}
+    assert set(CLASSES) - joined == {botrys.FeatureAgglomeration}  # which clusters columns
 
 
 @each("name", [name for name in botrys.__all__ if name in sklearn.cluster.__all__])

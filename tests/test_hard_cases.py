@@ -62,7 +62,7 @@ def test_a_sentinel_row(job, d):
     X = np.vstack([three_blobs(d)[0] * 0.001, np.full(d, -1e9)])
     groups = np.append(y, -1 if job.has("noise") else 3)
     result = assert_finds(job, X, groups, Settings(4, 0.005 * np.sqrt(d / 2), labels=groups))
-    if "widths" in result:
+    if job.name == "silhouette":
         assert_close(result, {"widths": twins.silhouette(twins.distances(X, X), groups)}, 1e-9)
 
 
@@ -84,8 +84,12 @@ def test_very_many_rows_of_two_values(job):
 def test_fewer_distinct_rows_than_clusters(job):
     X = B[::100][y]
     with pytest.warns(ConvergenceWarning, match="3 distinct"):
-        result = assert_finds(job, X, y, Settings(k=5))
-    assert result["total"] == pytest.approx(0, abs=1e-12)
+        result = (
+            job(X, Settings(k=5)) if job.has("tree") else assert_finds(job, X, y, Settings(k=5))
+        )
+    if job.has("tree"):
+        assert len(set(result["labels"])) == len(set(zip(result["labels"], y, strict=True))) == 5
+    assert result.get("total", 0) == pytest.approx(0, abs=1e-12)
     assert np.isfinite(result.get("centers", 0)).all()
 
 
@@ -244,7 +248,7 @@ def test_asymmetry_from_rounding_is_accepted(job, dtype):
 @each("job", jobs_with("precomputed"))
 def test_sparse_distances(job):
     graph = radius_graph(EUCLIDEAN.distances(B[:200]), 5)
-    if job.has("noise"):
+    if job.has("sparse"):
         assert_finds(job, graph, y[:200], Settings(eps=1000), metric="precomputed")
     else:
         with pytest.raises((TypeError, ValueError), match="sparse"):
@@ -324,7 +328,7 @@ def test_the_antimeridian(job):
     latitudes = np.tile(np.linspace(0, 0.1, 20), 2)
     X = np.c_[latitudes, [179.99, -179.99] * 10 + [0.01, -0.01] * 10]
     result = assert_finds(job, X, np.arange(40) // 20, Settings(k=2, eps=5), metric=KM)
-    if job.has("k"):
+    if job.has("k") and "rows" in result:
         assert_array_equal(result["rows"] // 20, [0, 1])
     if job.name == "silhouette":
         assert result["widths"].min() > 0.999

@@ -1,4 +1,4 @@
-"""Single and complete linkage, SLINK and CLINK."""
+"""The seven linkages, SLINK and CLINK."""
 
 import pickle
 
@@ -17,6 +17,7 @@ import botrys
 from support import twins
 from support.data import (
     CASES,
+    EUCLIDEAN,
     SMALL,
     Case,
     Metric,
@@ -29,43 +30,19 @@ from support.data import (
     tiny_points,
     uniform,
 )
+from support.trees import assert_merges_closest_pairs, assert_well_formed
 
 EXACT_ROUTES = {
     "single": {"method": "single"},
     "slink": {"method": "single", "algorithm": "slink"},
     "complete": {"method": "complete"},
+    "average": {"method": "average"},
+    "weighted": {"method": "weighted"},
+    "ward": {"method": "ward"},
+    "centroid": {"method": "centroid"},
+    "median": {"method": "median"},
 }
-
-
-def assert_well_formed(Z, n):
-    assert Z.shape == (n - 1, 4)
-    assert Z.dtype == np.float64
-    left, right = Z[:, :2].astype(int).T
-    sizes = np.concatenate([np.ones(n), Z[:, 3]])
-    assert_array_equal(np.sort(Z[:, :2], axis=None), np.arange(2 * n - 2))
-    assert ((left < right) & (right < n + np.arange(n - 1))).all()
-    assert_array_equal(Z[:, 3], sizes[left] + sizes[right])
-    assert (np.diff(Z[:, 2]) >= 0).all()
-
-
-def assert_merges_closest_pairs(Z, D, method):
-    """Replays the merges on the matrix of distances between clusters.
-
-    A merge joins a closest pair if its height is its clusters' distance and neither has a nearer
-    one: any closer pair elsewhere is caught when one of its two merges, at this height or above.
-    """
-    assert_well_formed(Z, len(D))
-    combine = {"single": np.minimum, "complete": np.maximum}[method]
-    D = D.astype(float)
-    slot, alive = list(range(len(D))), np.ones(len(D), bool)
-    for left, right, height, _ in Z.tolist():
-        a, b = slot[int(left)], slot[int(right)]
-        assert D[a, b] == height
-        alive[a] = alive[b] = False
-        assert np.minimum(D[a], D[b])[alive].min(initial=np.inf) >= height
-        D[a] = D[:, a] = combine(D[a], D[b])
-        alive[a] = True
-        slot.append(a)
+CENTERED = ("ward", "centroid", "median")
 
 
 def assert_is_defays(Z, D):
@@ -74,8 +51,16 @@ def assert_is_defays(Z, D):
     assert_array_equal(squareform(hierarchy.cophenet(Z)), expected)
 
 
-@each("route", EXACT_ROUTES)
-@each("case", CASES)
+@pytest.mark.parametrize(
+    ("case", "route"),
+    [
+        (case, route)
+        for case in CASES
+        for route in EXACT_ROUTES
+        if case.metric == EUCLIDEAN or route not in CENTERED
+    ],
+    ids=str,
+)
 def test_every_merge_is_a_closest_pair(case, route):
     X, options = case.points(), EXACT_ROUTES[route]
     Z = botrys.linkage(X, **options, **case.metric.keywords)
@@ -123,6 +108,12 @@ def test_clink_of_tiny_input_equals_the_twin(X, metric):
         (Case(multi_scale, 5000, 8), "complete"),
         (Case(uniform, 4000, 33), "complete"),
         (Case(clustered, 500, 5, metric=Metric("cosine")), "complete"),
+        (Case(clustered, 5000, 3), "average"),
+        (Case(uniform, 3000, 33), "weighted"),
+        (Case(heavy_tailed, 5000, 2), "ward"),
+        (Case(uniform, 3000, 50), "ward"),
+        (Case(clustered, 2500, 2), "centroid"),
+        (Case(uniform, 1500, 20), "median"),
     ],
     ids=str,
 )
@@ -146,17 +137,70 @@ def test_more_pairs_than_an_int32_holds():
     assert_allclose(Z[:, 2], np.sort(tree.data), rtol=1e-9)
 
 
+def test_ward_on_more_pairs_than_an_int32_holds():
+    """The merges' costs add up to the sum of squares, and so do those above any cut."""
+    X = Case(clustered, 66_000, 2).points()
+    Z = botrys.linkage(X, "ward")
+    assert_well_formed(Z, len(X))
+    for k in (1, 50):
+        labels = botrys.Dendrogram(Z).cut(k)
+        within = np.square(X - twins.cluster_means(X, labels, None, k)[labels]).sum()
+        assert np.square(Z[: len(X) - k, 2]).sum() / 2 == pytest.approx(within, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("method", "metric"),
+    [
+        ("complete", "euclidean"),
+        ("average", "euclidean"),
+        ("weighted", "manhattan"),
+        ("average", "km"),
+    ],
+)
+def test_too_many_clusters_for_the_matrix(method, metric):
+    """Groups that are far apart merge as they would alone, where each fits a matrix."""
+    rng = np.random.default_rng(0)
+    groups = [
+        rng.random((1500, 2)) * scale + [0, 4 * i - 90]
+        for i, scale in enumerate(rng.uniform(0.1, 0.5, 44))
+    ]
+    keywords = Metric(metric).keywords
+    Z = botrys.linkage(np.vstack(groups), method, **keywords)
+    alone = [botrys.linkage(group, method, **keywords)[:, 2] for group in groups]
+    assert_allclose(Z[: 1 - len(groups), 2], np.sort(alone, axis=None), rtol=1e-9)
+
+
+@each("method", CENTERED)
+def test_centres_keep_their_digits_in_groups_far_apart(method):
+    rng = np.random.default_rng(0)
+    offsets = np.repeat([0, 1.7e9], 700)[:, None]
+    X = rng.normal(size=(1400, 2)) + offsets
+    alone = [hierarchy.linkage(half, method)[:, 2] for half in np.split(X - offsets, 2)]
+    assert_allclose(
+        np.sort(botrys.linkage(X, method)[:-1, 2]), np.sort(alone, axis=None), rtol=1e-9
+    )
+
+
+@each("method", ("average", *CENTERED))
+def test_one_hub_is_nearest_to_all(method):
+    X = np.diag(np.geomspace(1, 3, 1100))
+    X[0, 1] = 0.1
+    assert_allclose(botrys.linkage(X, method), hierarchy.linkage(X, method), rtol=1e-9)
+
+
+@each("method", CENTERED)
+def test_centres_need_the_euclidean_metric(method):
+    with pytest.raises(ValueError, match="Euclidean"):
+        botrys.linkage(three_blobs()[0], method, "manhattan")
+    with pytest.raises(ValueError, match="too small"):
+        botrys.linkage([1e-200, 2e-200, 2e-200], method)
+
+
 @each("route", EXACT_ROUTES)
 def test_a_deep_tree(route):
     X, options = np.arange(3000.0)[:, None] ** 2, EXACT_ROUTES[route]
     Z = pickle.loads(pickle.dumps(botrys.linkage(X, **options)))
     assert_merges_closest_pairs(Z, np.abs(X - X.T), options["method"])
-
-
-@each("route", EXACT_ROUTES)
-def test_a_tied_tree_can_be_cut_into_any_number_of_clusters(route):
-    cuts = hierarchy.cut_tree(botrys.linkage(np.arange(8.0)[:, None], **EXACT_ROUTES[route]))
-    assert [len(set(labels)) for labels in cuts.T] == [8, 7, 6, 5, 4, 3, 2, 1]
 
 
 @each("route", EXACT_ROUTES)

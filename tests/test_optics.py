@@ -172,3 +172,10 @@ def test_xi_refuses_a_predecessor_that_is_no_row(row):
     order = {"reachability": np.array([np.inf, 1, 1]), "ordering": np.arange(3)}
     with pytest.raises(ValueError, match="predecessor"):
         botrys.cluster_optics_xi(**order, predecessor=np.array([-1, 0, row]), min_samples=2)
+
+
+def test_deliclu_is_optics_without_a_radius():
+    X = Case(clustered, 900, 3).points()
+    model = botrys.DeLiClu(min_samples=7).fit(X)
+    for name, expected in twins.optics(botrys.pairwise_distances(X), 7).items():
+        assert_array_equal(getattr(model, name), expected)

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
+from sklearn.metrics import adjusted_rand_score
 
 import botrys
 from support import twins
@@ -26,7 +27,7 @@ def load(name):
     return np.loadtxt(path, delimiter=",", skiprows=1, usecols=features)
 
 
-def recorded(family, *methods):
+def recorded(family, *methods, linkage=(None,)):
     """Parametrises a test over a family's records: the points, the parameters and the result."""
     records = json.loads(Path(FOLDER, "expected", f"{family}.json").read_text())
     cases = [
@@ -34,7 +35,7 @@ def recorded(family, *methods):
             load(r["data"]), r["params"] | {"method": r["method"]}, r["result"], id=r["data"]
         )
         for r in records
-        if not methods or r["method"] in methods
+        if (not methods or r["method"] in methods) and r["params"].get("linkage") in linkage
     ]
     assert cases
     return pytest.mark.parametrize(("X", "params", "result"), cases)
@@ -93,13 +94,57 @@ def test_optics(X, params, result):
         assert_allclose(model.reachability_, with_infinities(result["reachability"])[rows], 1e-9)
 
 
-@recorded("hclust", "single", "complete")
+@recorded("hclust")
 def test_hclust(X, params, result):
-    routes = [{}, {"algorithm": "slink"}] if params["method"] == "single" else [{}]
-    for route in routes:
-        Z = botrys.linkage(X, params["method"], params["metric"], **route)
-        assert_allclose(Z[:, 2], result["heights"], rtol=1e-9)
-        assert_same_partition(hierarchy.cut_tree(Z, params["k"]), result["labels"])
+    method = {"ward.D2": "ward", "mcquitty": "weighted"}.get(params["method"], params["method"])
+    for route in [{}, {"algorithm": "slink"}] if method == "single" else [{}]:
+        Z = botrys.linkage(X, method, params["metric"], **route)
+        tree = botrys.Dendrogram(Z)
+        assert_allclose(np.sort(Z[:, 2]), result["heights"], rtol=1e-9)
+        assert_same_partition(tree.cut(params["k"]), result["labels"])
+        assert tree.cophenetic_correlation(X) == pytest.approx(
+            result["cophenetic_correlation"], rel=1e-9
+        )
+
+
+def assert_same_tree(model, result):
+    assert_allclose(model.distances_, result["heights"], rtol=1e-9)
+    assert_same_partition(model.labels_, result["labels"])
+    assert model.dendrogram_.agglomerative_coefficient() == pytest.approx(
+        result["coefficient"], rel=1e-9
+    )
+
+
+@recorded("agnes", linkage=("average", "ward"))
+def test_agnes(X, params, result):
+    assert_same_tree(
+        botrys.AgglomerativeClustering(params["k"], linkage=params["linkage"]).fit(X), result
+    )
+
+
+@recorded("diana")
+def test_diana(X, params, result):
+    assert_same_tree(botrys.DivisiveClustering(params["k"], metric=params["metric"]).fit(X), result)
+
+
+@recorded("hdbscan")
+def test_hdbscan(X, params, result):
+    model = botrys.HDBSCAN(params["min_cluster_size"], params["min_pts"]).fit(X)
+    assert_allclose(model.core_distances_, result["core_distances"], rtol=1e-9)
+    assert_allclose(model.minimum_spanning_tree_[:, 2], result["mst_weights"], rtol=1e-9)
+    assert model.labels_.max() + 1 == result["n_clusters"]
+    # R cuts tied edges one at a time, and its GLOSH follows merges below the least size.
+    assert adjusted_rand_score(model.labels_, result["labels"]) >= 0.99
+    assert np.corrcoef(model.outlier_scores_, result["glosh"])[0, 1] >= 0.93
+
+
+@recorded("elki_deliclu")
+def test_deliclu(X, params, result):
+    # A tie goes to the lowest row, so rows given in a valid order come out in that order.
+    order = result["order"]
+    model = botrys.DeLiClu(min_samples=params["min_pts"]).fit(X[order])
+    assert_array_equal(model.ordering_, np.arange(len(X)))
+    assert_allclose(model.reachability_, with_infinities(result["reachability"])[order], rtol=1e-9)
 
 
 @recorded("elki_clink")

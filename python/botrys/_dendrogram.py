@@ -29,7 +29,7 @@ def _as_linkage_matrix(Z: ArrayLike) -> Float64Array:
 class Dendrogram:
     """A hierarchy, from the linkage matrix of `linkage`, `diana` or SciPy.
 
-    ``np.asarray`` gives the matrix back, read-only. No method recurses, so a tree may be of any depth.
+    ``np.asarray`` gives the matrix back, read-only. A tree may be of any depth.
 
     Parameters
     ----------

@@ -22,7 +22,7 @@ def count_columns(X: Table) -> int:
 def split_times(
     X: Table, times: ArrayLike | None, column: str | int | None
 ) -> tuple[Table, NDArray[Any], int | None]:
-    """The places, their times, and the position of the times in `X` unless they were given apart."""
+    """The places, their times, and the position of the times if they are in `X`."""
     if times is not None:
         return X, _as_times(times), None
     if is_frame(X):
@@ -44,7 +44,7 @@ def split_times(
 
 
 class Clock(NamedTuple):
-    """Turns times into floats. Dates and durations count from an origin, in ticks that stay exact."""
+    """Turns times into floats. Dates and durations count from an origin, in exact ticks."""
 
     origin: Any = None
     tick: Any = None

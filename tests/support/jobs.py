@@ -26,7 +26,7 @@ class Settings:
 class Job:
     """Calling one gives a dict of arrays, with these keys where it has them.
 
-    labels: a partition. rows: row numbers. lengths: values in the unit of the data.
+    labels: a partition. rows: row numbers. lengths, heights: values in the data's unit.
     total: a sum, in that unit too. widths: ratios. centers: points.
     """
 
@@ -59,11 +59,22 @@ def _fitted(model):
             result |= {"centers": model.cluster_centers_, "total": np.sqrt(model.inertia_)}
         case botrys.KMedoids():
             result |= {"rows": model.medoid_indices_, "total": np.float64(model.inertia_)}
-        case botrys.DBSCAN():
+        case botrys.DBSCAN() | botrys.STDBSCAN():
             result |= {"rows": model.core_sample_indices_}
         case botrys.OPTICS():
             result["rows"] = np.stack([model.ordering_, model.predecessor_])
             result["lengths"] = np.stack([model.reachability_, model.core_distances_])
+        case botrys.HDBSCAN():
+            result["lengths"] = np.stack(
+                [np.r_[0, model.minimum_spanning_tree_[:, 2]], model.core_distances_]
+            )
+            result["widths"] = np.stack([model.probabilities_, model.outlier_scores_])
+        case botrys.MeanShift():
+            result["centers"] = model.cluster_centers_
+        case botrys.CURE():
+            result["centers"] = model.representatives_
+        case botrys.AgglomerativeClustering() | botrys.DivisiveClustering():
+            result["heights"] = model.distances_
     return result
 
 
@@ -90,6 +101,43 @@ def _optics_dbscan(settings, **keywords):
     )
 
 
+def _deliclu(settings, **keywords):
+    return botrys.DeLiClu(
+        min_samples=settings.min_samples, xi=0.5, min_cluster_size=0.2, **keywords
+    )
+
+
+class AllAtOneTime(botrys.STDBSCAN):
+    def fit(self, X, y=None, sample_weight=None):
+        return super().fit(X, sample_weight=sample_weight, times=np.zeros(np.shape(X)[0]))
+
+    def fit_predict(self, X, y=None):
+        return self.fit(X).labels_
+
+    def predict(self, X):
+        return super().predict(X, times=np.zeros(np.shape(X)[0]))
+
+
+def _stdbscan(settings, **keywords):
+    return AllAtOneTime(settings.eps, min_samples=settings.min_samples, **keywords)
+
+
+def _hdbscan(settings, **keywords):
+    return botrys.HDBSCAN(settings.min_samples, cluster_selection_epsilon=settings.eps, **keywords)
+
+
+def _mean_shift(settings, **keywords):
+    return botrys.MeanShift(bandwidth=settings.eps, bin_seeding=True, **keywords)
+
+
+def _with_k(estimator, settings, **keywords):
+    return estimator(settings.k, **keywords)
+
+
+def _k_distances(X, settings, **keywords):
+    return {"lengths": botrys.k_distances(X, settings.min_samples, **keywords)}
+
+
 def _seeds(X, settings, **keywords):
     return {"rows": botrys.kmeans_plusplus(X, settings.k, random_state=0, **keywords)[1]}
 
@@ -110,11 +158,11 @@ def _pairwise(X, _settings, **keywords):
 
 
 # Traits. labels: finds clear groups. k: refuses more clusters than rows. noise: may leave rows out.
-# metric, precomputed, weights: takes them. all_pairs: takes quadratic time even in the plane.
-# matrix: takes quadratic memory.
+# metric, precomputed, sparse, weights: takes them. tree: cuts into exactly k clusters.
+# all_pairs: takes quadratic time even in the plane. matrix: takes quadratic memory.
 _MEDOID = "labels k metric precomputed weights all_pairs"
-_DENSITY = "labels noise metric precomputed weights"
-_TREE = "labels metric precomputed"
+_DENSITY = "labels noise metric precomputed sparse weights"
+_TREE = "labels tree metric precomputed"
 JOBS = (
     Job("KMeans", make=_kmeans, traits="labels k weights"),
     Job("kmeans_plusplus", _seeds, traits="k weights"),
@@ -123,6 +171,28 @@ JOBS = (
     Job("DBSCAN", make=_dbscan, traits=_DENSITY),
     Job("OPTICS-xi", make=_optics_xi, traits=_DENSITY),
     Job("OPTICS-dbscan", make=_optics_dbscan, traits=_DENSITY),
+    Job("DeLiClu", make=_deliclu, traits=_DENSITY),
+    Job("STDBSCAN", make=_stdbscan, traits=_DENSITY),
+    Job("HDBSCAN", make=_hdbscan, traits=_DENSITY),
+    Job("k_distances", _k_distances, traits="metric precomputed weights sparse"),
+    Job("MeanShift", make=_mean_shift, traits="labels weights"),
+    Job(
+        "ward",
+        make=partial(_with_k, botrys.AgglomerativeClustering),
+        traits="labels k tree weights",
+    ),
+    Job(
+        "average",
+        make=partial(_with_k, botrys.AgglomerativeClustering, linkage="average"),
+        traits=f"{_TREE} k weights all_pairs matrix",
+    ),
+    Job(
+        "diana",
+        make=partial(_with_k, botrys.DivisiveClustering),
+        traits=f"{_TREE} k weights all_pairs",
+    ),
+    Job("CURE", make=partial(_with_k, botrys.CURE), traits="labels k weights"),
+    Job("median", partial(_linkage, "median", "auto"), traits="labels tree"),
     Job("single", partial(_linkage, "single", "auto"), traits=_TREE),
     Job("slink", partial(_linkage, "single", "slink"), traits=f"{_TREE} all_pairs"),
     Job("complete", partial(_linkage, "complete", "auto"), traits=f"{_TREE} all_pairs matrix"),

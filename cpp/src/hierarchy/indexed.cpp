@@ -42,7 +42,7 @@ struct IndexedClusters::Finder : Visitor {
     Neighbor& best = nearest[cluster];
     while (hits != 0) {
       const auto [lane, ratio] = most_promising(leaf, query, hits, distances);
-      if (ratio > limits[query] || lane >= 64) return;
+      if (ratio > limits[query]) return;
       hits &= ~bit(lane);
       const Index other = state.index_.index().rows()[leaf.first + lane];
       if (other == best.point) continue;
@@ -65,9 +65,10 @@ struct IndexedClusters::Finder : Visitor {
       return {lane, distances[lane] / (others[lane] + terms[query])};
     }
     alignas(64) double ratios[64];
-    const size_t lane =
+    const Mask least =
         simd::kernels().merges.least_ratio(distances, others, terms[query], hits, ratios);
-    return {ratios[lane % 64] < infinity ? lane : 64, ratios[lane % 64]};
+    const size_t lane = lowest_lane(least != 0 ? least : hits);
+    return {lane, ratios[lane]};
   }
 
   [[nodiscard]] double limit_for(double distance, size_t query) const {

@@ -194,9 +194,9 @@ struct MergeKernels {
   void (*fold_rows)(const double* tile, size_t rows, size_t stride, size_t n, const double* weights,
                     double* into);
   /// Writes values / (terms + term) for these of 64 lanes, and infinity for the others. Returns the
-  /// first of the least.
-  size_t (*least_ratio)(const double* values, const double* terms, double term, uint64_t lanes,
-                        double* out);
+  /// lanes that have the least.
+  uint64_t (*least_ratio)(const double* values, const double* terms, double term, uint64_t lanes,
+                          double* out);
   /// Adds the row's distances to `to_group`, and raises `largest` to them. A cost is negative if
   /// its row is nearer to the group than to the rest. Returns the first of the least costs, or n.
   size_t (*splinter)(const Splinter&, const double* distances, size_t n, double* largest);

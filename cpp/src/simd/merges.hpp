@@ -72,14 +72,20 @@ BOTRYS_KERNEL inline void fold_rows(const double* tile, size_t rows, size_t stri
   run([=](auto total, auto value, size_t row) { return total + weights[row] * value; });
 }
 
-BOTRYS_KERNEL inline size_t least_ratio(const double* values, const double* terms, double term,
-                                        uint64_t lanes, double* out) {
-  for (size_t i = 0; i < 64; i += double_lanes) {
+BOTRYS_KERNEL inline uint64_t least_ratio(const double* values, const double* terms, double term,
+                                          uint64_t lanes, double* out) {
+  constexpr size_t vectors = 64 / double_lanes;
+  Doubles least(endless);
+  unrolled<vectors>([&](size_t v) {
+    const size_t i = v * double_lanes;
     const auto wanted = Doubles::batch_bool_type::from_mask((lanes >> i) % (1U << double_lanes));
-    xsimd::select(wanted, load(values + i) / (load(terms + i) + term), Doubles(endless))
-        .store_unaligned(out + i);
-  }
-  return argmin(out, 64);
+    const Doubles ratio =
+        xsimd::select(wanted, load(values + i) / (load(terms + i) + term), Doubles(endless));
+    ratio.store_unaligned(out + i);
+    least = xsimd::min(least, ratio);
+  });
+  const double lowest = xsimd::reduce_min(least);
+  return lanes & joined_masks<64, double_lanes>([&](size_t i) { return load(out + i) == lowest; });
 }
 
 BOTRYS_KERNEL inline size_t splinter(const Splinter& given, const double* distances, size_t n,

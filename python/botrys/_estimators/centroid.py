@@ -145,7 +145,7 @@ class KMeans(CenterClusterer):
                 if best is None or run[2] < best[2]:
                     best = run
         assert best is not None
-        self._record_columns(X, points)
+        self._record_columns(X, points.shape[1])
         centers, self.labels_, self.inertia_, self.n_iter_, n_clusters_found = best
         self._unrounded_centers = centers.reshape(-1, points.shape[1])
         self.cluster_centers_ = self._unrounded_centers.astype(points.dtype, copy=False)

@@ -79,14 +79,15 @@ class FeatureAgglomeration(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ag
         return tags
 
     def fit(self, X: Table, y: object = None) -> Self:
-        """Cluster the columns of `X` or, with ``metric="precomputed"``, of which it has the distances."""
+        """Cluster the columns of `X`. With ``metric="precomputed"``, it has their distances."""
         if not callable(self.pooling_func):
             raise TypeError(f"pooling_func must be callable, not {self.pooling_func!r}")
         data, metric = as_matrix(X), as_metric(self.metric, self.p)
         needed = max(2, self.n_clusters if isinstance(self.n_clusters, int | np.integer) else 0)
         if len(data) == 0 or data.shape[1] < needed:
             raise ValueError(
-                f"X has {len(data)} rows and {data.shape[1]} feature(s), but needs a row and {needed} features"
+                f"X has {len(data)} rows and {data.shape[1]} feature(s), but needs at least 1 row "
+                f"and {needed} features"
             )
         require_finite(data)
         self._cut(self._agglomerate(np.ascontiguousarray(data.T), metric, None), None)

@@ -233,7 +233,7 @@ class HDBSCAN(DensityClusterer):
         return shares.reshape(keywords["X"].shape[0], len(peaks))
 
     def dbscan_clustering(self, cut_distance: float, min_cluster_size: int = 5) -> IntArray:
-        """The clusters of DBSCAN's core rows at a radius. Other rows and smaller clusters are -1."""
+        """The large enough clusters of DBSCAN's core rows at a radius. Other rows are -1."""
         self._check_fitted()
         labels = _core.hdbscan_cut(
             tree=self._tree,
@@ -253,7 +253,7 @@ class HDBSCAN(DensityClusterer):
 
     @property
     def condensed_tree_(self) -> NDArray[np.void]:
-        """The tree of large enough clusters, as a record for each row and each cluster but the root.
+        """The tree of large enough clusters, with a record for each row and each later cluster.
 
         `child` leaves `parent` at the density `lambda_val`, which is 1 / distance, and weighs
         `child_size`. Rows are 0 to n_samples - 1, and the root is n_samples. `label` is the child's
@@ -271,7 +271,8 @@ class HDBSCAN(DensityClusterer):
                 ],
                 "label": np.r_[self.labels_, parts["cluster_labels"][1:]],
             }
-        return np.asarray(np.rec.fromarrays(list(columns.values()), names=list(columns)))
+        fields = [(name, values.dtype) for name, values in columns.items()]
+        return np.asarray(np.rec.fromarrays(list(columns.values()), fields))
 
     def _selection(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _SELECTION}

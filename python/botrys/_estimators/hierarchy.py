@@ -52,7 +52,8 @@ class _TreeCutter(Estimator):
         present = n_rows if weights is None else n_rows - np.count_nonzero(weights == 0) or n_rows
         if not 1 <= count <= present:
             raise ValueError(
-                f"n_clusters={count} must be from 1 to the number of rows that have weight, n_samples={present}"
+                f"n_clusters={count} must be from 1 to the number of rows that have weight, "
+                f"n_samples={present}"
             )
 
     def _cut(self, merges: Float64Array, weights: Float64Array | None) -> None:
@@ -61,11 +62,11 @@ class _TreeCutter(Estimator):
         self.n_leaves_ = len(Z) + 1
         self.children_ = Z[:, :2].astype(np.intp)
         self.distances_ = Z[:, 2].copy()
-        if self.n_clusters is None:
+        if self.distance_threshold is not None:
             # Rows of weight 0 are the first to merge, and stay with their nearest.
             absent = 0 if weights is None else np.count_nonzero(weights == 0)
             self.n_clusters_ = int(np.count_nonzero(Z[absent:, 2] >= self.distance_threshold)) + 1
-        else:
+        elif self.n_clusters is not None:
             self.n_clusters_ = int(self.n_clusters)
             found = self.n_leaves_ - int(np.count_nonzero(np.maximum.accumulate(Z[:, 2]) == 0))
             warn_if_fewer(found, self.n_clusters_, stacklevel=4)

@@ -134,7 +134,7 @@ class MeanShift(Clusterer):
         return self
 
     def predict(self, X: Table) -> IntArray:
-        """For each row of `X`, the nearest centre. Unless `cluster_all`, it is -1 beyond the bandwidth."""
+        """For each row of `X`, the nearest centre; without `cluster_all`, -1 past the bandwidth."""
         labels = _core.mean_shift_predict(
             X=self._new_points(X),
             centers=as_matrix(self.cluster_centers_),
