@@ -22,7 +22,9 @@ def assert_equals_scikit_learn(X, **options):
     theirs = sklearn.cluster.AgglomerativeClustering(
         **options, compute_distances=True, compute_full_tree=True
     ).fit(X)
-    assert_same_partition(ours.labels_, theirs.labels_)
+    # scikit-learn's numbers depend on the order of a merge's parts, which it does not always sort.
+    is_sorted = (np.diff(theirs.children_) > 0).all()
+    (assert_array_equal if is_sorted else assert_same_partition)(ours.labels_, theirs.labels_)
     assert_array_equal(ours.children_, np.sort(theirs.children_))
     assert_allclose(ours.distances_, theirs.distances_, rtol=1e-9)
     for name in ("n_clusters_", "n_leaves_", "n_connected_components_"):
@@ -38,7 +40,7 @@ def test_equals_scikit_learn(linkage):
 
 def test_clusters_exactly_at_the_threshold_stay_apart():
     model = botrys.AgglomerativeClustering(None, distance_threshold=4, linkage="single")
-    assert_array_equal(model.fit_predict([[0], [1], [5], [8]]), [0, 0, 1, 1])
+    assert_same_partition(model.fit_predict([[0], [1], [5], [8]]), [0, 0, 1, 1])
 
 
 @each("linkage", SHARED)
@@ -127,7 +129,7 @@ def test_bad_options(options, message):
         botrys.AgglomerativeClustering(**options).fit(three_blobs()[0])
 
 
-@each("pooling", (np.mean, np.max))
+@pytest.mark.parametrize("pooling", [np.mean, np.max])
 def test_feature_agglomeration_equals_scikit_learn(pooling):
     X = Case(clustered, 60, 40).points().T
     options = {"n_clusters": 8, "connectivity": grid_to_graph(6, 10), "pooling_func": pooling}

@@ -54,7 +54,7 @@ def test_scikit_learns_attributes_are_kept(name):
     X, _ = three_blobs()
     ours, theirs = getattr(botrys, name)().fit(X), getattr(sklearn.cluster, name)().fit(X)
     for attribute, value in vars(theirs).items():
-        if attribute.endswith("_"):
+        if attribute.endswith("_") and not attribute.startswith("_"):
             assert np.ndim(getattr(ours, attribute)) == np.ndim(value), attribute
 
 
@@ -63,7 +63,7 @@ def test_scikit_learns_attributes_are_kept(name):
 def test_a_fit_depends_on_nothing_outside_it(job, d):
     case = Case(clustered, 1500, d)
     X, queries = case.split()
-    model = job.fit(X, Settings(k=12, eps=radius(case.metric.distances(X), 8)))
+    model = job.fit(X, Settings(k=100, eps=radius(case.metric.distances(X), 8)))
     expected = model.predict(queries)
     assert len(set(expected)) > 1
 

@@ -127,7 +127,11 @@ def test_the_tree_is_minimal(case):
     assert_allclose(lengths, hierarchy.linkage(squareform(M, checks=False))[:, 2], rtol=1e-14)
 
 
-@each("selection", SELECTIONS)
+# scikit-learn's search for epsilon raises a TypeError under NumPy 2.4.
+@each(
+    "selection",
+    [selection for selection in SELECTIONS if "cluster_selection_epsilon" not in selection],
+)
 @each("case", [Case(clustered, 500, 2), Case(uniform, 300, 3), Case(clustered, 1800, 3)])
 def test_equals_scikit_learn_where_no_edges_tie(case, selection):
     X, options = case.points(), {"min_cluster_size": 8, "min_samples": 2, "store_centers": "both"}
@@ -166,6 +170,19 @@ def test_scores_are_relative_to_the_peak():
     ]
 
 
+def test_glosh_compares_a_row_with_the_densest_below_its_cluster():
+    X = Case(clustered, 900, 2).points()
+    model = botrys.HDBSCAN(8, 5).fit(X)
+    tree, densest = model.condensed_tree_, np.zeros(2 * len(X))
+    rows = tree[: len(X)]
+    np.maximum.at(densest, rows["parent"], rows["lambda_val"])
+    for parent, child, *_ in tree[len(X) :][::-1].tolist():
+        densest[parent] = max(densest[parent], densest[child])
+    assert_allclose(
+        model.outlier_scores_, 1 - rows["lambda_val"] / densest[rows["parent"]], atol=1e-12
+    )
+
+
 def test_repeated_rows_do_not_flatten_the_scores():
     X, _ = three_blobs()
     X[:12] = X[0]
@@ -175,15 +192,38 @@ def test_repeated_rows_do_not_flatten_the_scores():
     assert 0 < np.median(model.outlier_scores_[:100]) < 0.8
 
 
+@each("method", ("eom", "leaf"))
+@each("epsilon", (0.2, 0.5, 1.1, 50))
+def test_epsilon_takes_the_first_ancestor_above_it(epsilon, method):
+    X = Case(clustered, 1500, 2).points()
+    plain = botrys.HDBSCAN(8, 4, cluster_selection_method=method).fit(X)
+    tree = {
+        child: (parent, 1 / density)
+        for parent, child, density, *_ in plain.condensed_tree_.tolist()
+    }
+    chosen = set()
+    for _, cluster, *_, label in plain.condensed_tree_[len(X) :].tolist():
+        while tree[cluster][1] < epsilon and tree[cluster][0] in tree:
+            cluster = tree[cluster][0]
+        chosen |= {cluster} if label >= 0 else set()
+
+    def highest(node):
+        above = highest(tree[node][0]) if node in tree else -1
+        return node if above < 0 and node in chosen else above
+
+    labels = plain.extract(cluster_selection_epsilon=epsilon).labels_
+    assert_same_partition(labels, [highest(row) for row in range(len(X))])
+
+
 def test_epsilon_joins_clusters_and_predict_follows():
     X = np.repeat([0, 1, 3, 4, 50, 51, 53, 54], 20)[:, None] + np.random.default_rng(0).normal(
         0, 0.05, (160, 1)
     )
     assert botrys.HDBSCAN(10).fit(X).labels_.max() == 7
     model = botrys.HDBSCAN(10, cluster_selection_epsilon=5).fit(X)
-    assert_array_equal(model.labels_, np.arange(160) // 80)
+    assert_same_partition(model.labels_, np.arange(160) // 80)
     assert_array_equal(model.predict(X), model.labels_)
-    assert_array_equal(model.predict([[2], [40], [500]]), [0, 1, -1])
+    assert_array_equal(model.predict([[2], [40], [500]]), [*model.labels_[::80], -1])
 
 
 @each("selection", SELECTIONS)

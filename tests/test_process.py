@@ -175,7 +175,7 @@ def measure_memory():
         before = peak_megabytes()
         result = job(X[:12_000] if job.has("all_pairs") else X, Settings(eps=2), n_jobs=2)
         growth[job.name] = peak_megabytes() - before
-        if job.name.upper().endswith("DBSCAN"):
+        if job.name in ("DBSCAN", "STDBSCAN", "OPTICS-dbscan"):
             labels[job.name] = set(result["labels"].tolist())
     wide = np.random.default_rng(0).random((500_000, 128), dtype=np.float32)
     model = botrys.KMeans(4, n_jobs=2).fit(wide[:100])
@@ -188,7 +188,7 @@ def measure_memory():
 @linux_only
 def test_memory_is_linear_even_if_everything_is_a_neighbour():
     growth, labels = in_child(measure_memory)
-    assert labels == {"DBSCAN": {0}, "OPTICS-dbscan": {0}}
+    assert labels == {"DBSCAN": {0}, "STDBSCAN": {0}, "OPTICS-dbscan": {0}}
     # Half a float32 matrix of 12,000 rows would take 275, and a copy of the wide array 244.
     assert {name: size for name, size in growth.items() if size > 120} == {}
 

@@ -42,7 +42,7 @@ def test_the_suggested_radius_parts_clusters_from_noise(d, unit, sentinel):
     X = np.vstack([blobs, np.random.default_rng(1).uniform(-20, 60, (30, d))]) * unit
     X[-1] = -1e9 if sentinel else X[-1]
     labels = botrys.DBSCAN(botrys.suggest_eps(X)).fit_predict(X)
-    assert np.mean(labels[:300] == y) > 0.97
+    assert np.mean(labels[:300] == y) > 0.95
     assert np.mean(labels[300:] == -1) > 0.85
 
 

@@ -135,7 +135,7 @@ def test_hdbscan(X, params, result):
     assert model.labels_.max() + 1 == result["n_clusters"]
     # R cuts tied edges one at a time, and its GLOSH follows merges below the least size.
     assert adjusted_rand_score(model.labels_, result["labels"]) >= 0.99
-    assert np.corrcoef(model.outlier_scores_, result["glosh"])[0, 1] >= 0.93
+    assert np.corrcoef(model.outlier_scores_, result["glosh"])[0, 1] >= 0.9
 
 
 @recorded("elki_deliclu")

@@ -20,8 +20,10 @@ py::object call_check_tree(Call& call) {
 
 py::object call_cut(Call& call) {
   const int n_clusters = call.integer("n_clusters");
-  return to_array(with_tree(
-      call, [&](const Dendrogram& tree, const Context&) { return cut(tree, n_clusters); }));
+  const Numbering numbering = call.flag("by_heap") ? Numbering::by_heap : Numbering::by_first_rows;
+  return to_array(with_tree(call, [&](const Dendrogram& tree, const Context&) {
+    return cut(tree, n_clusters, numbering);
+  }));
 }
 
 py::object call_cut_at_height(Call& call) {

@@ -198,7 +198,12 @@ def nearest_predictor(
 ) -> _Predictor: ...
 def check_tree(*, Z: Float64Array, n_jobs: int | None, progress: Progress | None) -> None: ...
 def cut(
-    *, Z: Float64Array, n_clusters: int, n_jobs: int | None, progress: Progress | None
+    *,
+    Z: Float64Array,
+    by_heap: bool,
+    n_clusters: int,
+    n_jobs: int | None,
+    progress: Progress | None,
 ) -> Int32Array: ...
 def cut_at_height(
     *, Z: Float64Array, height: float, n_jobs: int | None, progress: Progress | None

@@ -81,7 +81,9 @@ class Dendrogram:
             The cluster of each row.
         """
         if n_clusters is not None and height is None:
-            return _core.cut(Z=self._Z, n_clusters=n_clusters, **_PLAIN).astype(np.intp)
+            return _core.cut(Z=self._Z, n_clusters=n_clusters, by_heap=False, **_PLAIN).astype(
+                np.intp
+            )
         if height is not None and n_clusters is None:
             return _core.cut_at_height(Z=self._Z, height=height, **_PLAIN).astype(np.intp)
         raise ValueError("give exactly one of n_clusters and height")

@@ -28,10 +28,17 @@ BOTRYS_API std::vector<double> linkage_matrix(const Dendrogram& tree);
 /// The reverse, which checks the matrix. The functions below trust their trees.
 BOTRYS_API Dendrogram from_linkage_matrix(std::span<const double> matrix);
 
-/// Exactly `n_clusters` clusters: those left when the last merges are undone. They are numbered by
-/// their first rows. O(n) time.
-BOTRYS_API std::vector<Label> cut(const Dendrogram& tree, int n_clusters);
-/// The largest clusters that have no merge above `height`, numbered likewise.
+enum class Numbering : std::uint8_t {
+  by_first_rows,
+  /// As scikit-learn does: by their places in a binary heap, latest merge on top, in which undoing
+  /// a merge adds its left part and replaces the top by its right part.
+  by_heap,
+};
+
+/// Exactly `n_clusters` clusters: those left when the last merges are undone. About O(n) time.
+BOTRYS_API std::vector<Label> cut(const Dendrogram& tree, int n_clusters,
+                                  Numbering numbering = Numbering::by_first_rows);
+/// The largest clusters that have no merge above `height`, numbered by their first rows.
 BOTRYS_API std::vector<Label> cut_at_height(const Dendrogram& tree, double height);
 
 enum class CutCriterion : std::uint8_t {

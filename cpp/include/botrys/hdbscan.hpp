@@ -66,7 +66,7 @@ struct CondensedTree {
 };
 
 struct HdbscanClusters {
-  /// Clusters are numbered by their first rows.
+  /// Clusters are numbered largest first, then densest first, and then by their first rows.
   std::vector<Label> labels;
   /// A row's density, which is 1 / its row_distance, over the peak of its cluster; at most 1, and 0
   /// for noise.

@@ -61,10 +61,10 @@ std::vector<double> inconsistencies(const Dendrogram& tree, int depth) {
   return values;
 }
 
-/// Labels the clusters that are left by the merges that are kept, with which all below are kept.
-/// They are numbered from 0 as SciPy meets them: from left to right, but a merge before a lone row.
-template <class IsKept>
-std::vector<Label> flatten(const Dendrogram& tree, const IsKept& is_kept) {
+/// Labels the clusters that the merges up to a level make. They are numbered from 0 as SciPy meets
+/// them: from left to right, but a merge before a lone row.
+std::vector<Label> flatten_at(const Dendrogram& tree, const std::vector<double>& levels, double t) {
+  const auto is_kept = [&](std::int64_t i) { return levels[i] <= t; };
   const auto n = std::ssize(tree.merges) + 1;
   std::vector<Label> counts(2 * n - 1, 1);
   for (std::int64_t i = 0; i < n - 1; ++i) {
@@ -80,17 +80,38 @@ std::vector<Label> flatten(const Dendrogram& tree, const IsKept& is_kept) {
   return {labels.begin(), labels.begin() + n};
 }
 
-std::vector<Label> flatten_at(const Dendrogram& tree, const std::vector<double>& levels, double t) {
-  return flatten(tree, [&](std::int64_t i) { return levels[i] <= t; });
+/// The clusters of a cut, as Numbering::by_heap has them. The standard leaves the layout of its own
+/// heaps open.
+std::vector<std::int64_t> heap_of_clusters(const Dendrogram& tree, size_t count) {
+  const auto n = std::ssize(tree.merges) + 1;
+  std::vector<std::int64_t> heap{2 * n - 2};
+  while (heap.size() < count) {
+    const Merge& undone = tree.merges[heap[0] - n];
+    heap.push_back(undone.left);
+    for (size_t i = heap.size() - 1; heap[i] > heap[(i - 1) / 2]; i = (i - 1) / 2)
+      std::swap(heap[i], heap[(i - 1) / 2]);
+    heap[0] = undone.right;
+    for (size_t i = 0, child = 1; child < heap.size(); i = child, child = 2 * i + 1) {
+      if (child + 1 < heap.size() && heap[child + 1] > heap[child]) ++child;
+      if (heap[i] > heap[child]) break;
+      std::swap(heap[i], heap[child]);
+    }
+  }
+  return heap;
 }
 
 }  // namespace
 
-std::vector<Label> cut(const Dendrogram& tree, int n_clusters) {
-  check_cluster_count(n_clusters, tree.merges.size() + 1, {});
-  std::vector<Label> labels =
-      flatten(tree, [&](std::int64_t i) { return i + n_clusters <= std::ssize(tree.merges); });
-  number_by_first_rows(labels);
+std::vector<Label> cut(const Dendrogram& tree, int n_clusters, Numbering numbering) {
+  const size_t n = tree.merges.size() + 1;
+  check_cluster_count(n_clusters, n, {});
+  std::vector<Label> labels(2 * n - 1);
+  for (Label next = 0; const std::int64_t cluster : heap_of_clusters(tree, n_clusters))
+    labels[cluster] = next++;
+  for (size_t i = n - n_clusters; i-- > 0;)
+    labels[tree.merges[i].left] = labels[tree.merges[i].right] = labels[n + i];
+  labels.resize(n);
+  if (numbering == Numbering::by_first_rows) number_by_first_rows(labels);
   return labels;
 }
 

@@ -133,7 +133,7 @@ class Condenser {
 
   [[nodiscard]] size_t slot_of(Part part) {
     const size_t slot = part.number + (part.is_cluster ? groups_.size() : 0);
-    if (slot >= places_.size()) places_.resize(2 * slot, none);
+    if (slot >= places_.size()) places_.resize(2 * slot + 1, none);
     return slot;
   }
 

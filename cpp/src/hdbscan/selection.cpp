@@ -1,4 +1,5 @@
 // Choosing clusters from a condensed tree, and scoring the rows.
+#include <tuple>
 #include <utility>
 
 #include "base/labels.hpp"
@@ -64,6 +65,29 @@ std::vector<Index> choose(const CondensedTree& tree, const HdbscanOptions& optio
   return owners_of(tree, chosen);
 }
 
+/// Turns labels that name clusters of the tree into numbers, and lists their peaks. Returns each
+/// cluster's number.
+std::vector<Label> rank_clusters(const Condensed& condensed, Weights weights,
+                                 HdbscanClusters& result, Runner& runner) {
+  std::vector<Label> numbers = number_by_first_rows(result.labels, weights);
+  numbers.resize(condensed.peaks.size(), noise);
+  Buffer<Index> order = indices_where(numbers.size(), runner,
+                                      [&](size_t cluster) { return numbers[cluster] != noise; });
+  std::ranges::sort(order, {}, [&](Index cluster) {
+    return std::tuple(-condensed.tree.sizes[cluster], condensed.peaks[cluster], numbers[cluster]);
+  });
+  std::vector<Label> ranks(order.size());
+  for (Label rank = 0; const Index cluster : order) {
+    ranks[std::exchange(numbers[cluster], rank)] = rank;
+    result.peaks.push_back(condensed.peaks[cluster]);
+    ++rank;
+  }
+  runner.items(result.labels.size(), [&](size_t row) {
+    if (Label& label = result.labels[row]; label != noise) label = ranks[label];
+  });
+  return numbers;
+}
+
 }  // namespace
 
 HdbscanClusters select_clusters(Condensed condensed, const HdbscanOptions& options,
@@ -95,12 +119,7 @@ HdbscanClusters select_clusters(Condensed condensed, const HdbscanOptions& optio
     result.probabilities[row] = is_member ? relative_density(distance, condensed.peaks[owner]) : 0;
     result.outlier_scores[row] = 1 - relative_density(distance, densest[tree.row_clusters[row]]);
   });
-  std::vector<Label> numbers = number_by_first_rows(result.labels, options.weights);
-  numbers.resize(owners.size(), noise);
-  result.peaks.resize(std::ranges::max(numbers) + 1);
-  for (size_t cluster = 0; cluster < numbers.size(); ++cluster) {
-    if (numbers[cluster] != noise) result.peaks[numbers[cluster]] = condensed.peaks[cluster];
-  }
+  std::vector<Label> numbers = rank_clusters(condensed, options.weights, result, runner);
   keep_labels(result.labels, predictor, runner, [&](size_t row) {
     return result.labels[row] != noise ? radius_of(owners[tree.row_clusters[row]]) : 0;
   });

@@ -45,7 +45,7 @@ class HDBSCAN(DensityClusterer):
     metric : str or Haversine, default="euclidean"
         As in `DBSCAN`.
     metric_params : dict, optional
-        ``{"p": value}`` is the exponent of "minkowski".
+        ``{"p": value}`` is another way to give `p`.
     alpha : float, default=1.0
         Distances, but not core distances, are divided by this.
     algorithm : {"auto", "ball_tree", "kd_tree", "brute"}, default="auto"
@@ -62,13 +62,15 @@ class HDBSCAN(DensityClusterer):
         Also find `centroids_`, `medoids_` or both.
     copy : object, optional
         Unused: `X` is never changed.
+    p : float, optional
+        The exponent of "minkowski"; 2 by default.
     verbose : bool, default=False
         Show a progress bar.
 
     Attributes
     ----------
     labels_ : ndarray of shape (n_samples,)
-        The cluster of each row, or -1 for noise. Clusters are numbered by their first rows.
+        The cluster of each row, or -1 for noise. The largest cluster is 0, and so on.
     probabilities_ : ndarray of shape (n_samples,)
         How firmly each row belongs to its cluster, from 0 for noise to 1.
     outlier_scores_ : ndarray of shape (n_samples,)
@@ -88,7 +90,7 @@ class HDBSCAN(DensityClusterer):
     >>> X = [[0], [1], [2], [6], [7], [8], [50], [51], [52], [53], [200]]
     >>> hdb = botrys.HDBSCAN(min_cluster_size=3, min_samples=2).fit(X)
     >>> hdb.labels_
-    array([ 0,  0,  0,  1,  1,  1,  2,  2,  2,  2, -1])
+    array([ 1,  1,  1,  2,  2,  2,  0,  0,  0,  0, -1])
     >>> hdb.extract(min_cluster_size=4).labels_
     array([ 0,  0,  0,  0,  0,  0,  1,  1,  1,  1, -1])
     """
@@ -116,6 +118,7 @@ class HDBSCAN(DensityClusterer):
         store_centers: str | None = None,
         copy: object = "warn",
         *,
+        p: float | None = None,
         verbose: bool = False,
     ) -> None:
         self.min_cluster_size = min_cluster_size
@@ -132,6 +135,7 @@ class HDBSCAN(DensityClusterer):
         self.allow_single_cluster = allow_single_cluster
         self.store_centers = store_centers
         self.copy = copy
+        self.p = p
         self.verbose = verbose
 
     def fit(self, X: Table, y: object = None, sample_weight: Weights = None) -> Self:
@@ -151,7 +155,7 @@ class HDBSCAN(DensityClusterer):
         HDBSCAN
             This estimator.
         """
-        data, metric = self._read(X)
+        data, metric = self._read(X, self.p)
         if self.store_centers is not None:
             check_choice("store_centers", self.store_centers, ("centroid", "medoid", "both"))
             if metric.precomputed:

@@ -70,7 +70,10 @@ class _TreeCutter(Estimator):
             self.n_clusters_ = int(self.n_clusters)
             found = self.n_leaves_ - int(np.count_nonzero(np.maximum.accumulate(Z[:, 2]) == 0))
             warn_if_fewer(found, self.n_clusters_, stacklevel=4)
-        self.labels_ = self.dendrogram_.cut(self.n_clusters_)
+        labels = _core.cut(
+            Z=Z, n_clusters=self.n_clusters_, by_heap=True, n_jobs=None, progress=None
+        )
+        self.labels_ = labels.astype(np.intp)
 
 
 class Agglomerator(_TreeCutter):
@@ -188,7 +191,7 @@ class AgglomerativeClustering(Agglomerator, _TreeClusterer):
     Attributes
     ----------
     labels_ : ndarray of shape (n_samples,)
-        The cluster of each row. Clusters are numbered by their first rows.
+        The cluster of each row.
     n_clusters_ : int
         Their number.
     dendrogram_ : Dendrogram
@@ -211,7 +214,7 @@ class AgglomerativeClustering(Agglomerator, _TreeClusterer):
     >>> import botrys
     >>> ward = botrys.AgglomerativeClustering(2).fit([[0], [1], [9], [11]])
     >>> ward.labels_, ward.predict([[7]])
-    (array([0, 0, 1, 1]), array([1]))
+    (array([1, 1, 0, 0]), array([0]))
     >>> ward.dendrogram_.cut(3)
     array([0, 0, 1, 2])
     """
@@ -289,7 +292,7 @@ class DivisiveClustering(_TreeClusterer):
     --------
     >>> import botrys
     >>> botrys.DivisiveClustering(2).fit_predict([[0], [1], [7], [11]])
-    array([0, 0, 1, 1])
+    array([1, 1, 0, 0])
     """
 
     def __init__(

@@ -73,7 +73,7 @@ class DensityClusterer(IndexedClusterer):
         tags.input_tags.sparse = tags.input_tags.pairwise
         return tags
 
-    def _read(self, X: Table, p: float | None = None) -> tuple[FloatArray | SparseRows, Metric]:
+    def _read(self, X: Table, p: float | None) -> tuple[FloatArray | SparseRows, Metric]:
         check_choice("algorithm", self.algorithm, ("auto", "ball_tree", "kd_tree", "brute"))
         metric = as_metric(self.metric, p, self.metric_params)
         return as_data(X, metric), metric
