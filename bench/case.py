@@ -29,7 +29,7 @@ class Case:
     metric: str = "euclidean"
     #: Minkowski's exponent.
     p: float | None = None
-    #: DBSCAN's radius, or else the number of neighbours that a typical row should have.
+    #: A radius or bandwidth, or else the number of neighbours that a typical row should have.
     eps: float | None = None
     neighbors: int | None = None
     #: The number of rows to predict.

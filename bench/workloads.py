@@ -79,4 +79,20 @@ TABLE = [
         Case("silhouette", fashion(15_000), k=10, metric="cosine"),
         100,
     ),
+    Row("Average linkage, 15,000 of pca50", Case("average", pca(50, 15_000)), 6),
+    Row(
+        "Average linkage, condensed matrix of 12,000 of pca10",
+        Case("average", pca(10, 12_000), metric="precomputed"),
+        3,
+    ),
+    Row("Ward, 50,000 cities", Case("ward", cities(50_000)), 40),
+    Row("Ward, 15,000 of pca50", Case("ward", pca(50, 15_000)), 10),
+    Row("HDBSCAN, cities", Case("hdbscan", cities()), 3),
+    Row("HDBSCAN, blobs(100,000, 8, 30)", Case("hdbscan", blobs(100_000, 8, 30)), 4),
+    Row("HDBSCAN, 20,000 of pca50", Case("hdbscan", pca(50, 20_000)), 8),
+    Row(
+        "Mean shift, blobs(50,000, 3, 10), bandwidth 2, bin seeding",
+        Case("mean-shift", blobs(50_000, 3, 10), eps=2),
+        5,
+    ),
 ]

@@ -52,7 +52,8 @@ def test_threads_change_no_bit(job, case):
 
 @each("job", JOBS)
 def test_threads_change_no_bit_of_many_float32_rows(job):
-    n = 3000 if job.has("all_pairs") else 12_000 if job.name.startswith("OPTICS") else 50_000
+    is_sequential = job.name.startswith(("OPTICS", "DeLiClu", "median"))
+    n = 3000 if job.has("all_pairs") or job.name == "CURE" else 12_000 if is_sequential else 50_000
     X = np.random.default_rng(0).normal(size=(n, 8)).astype("f4")
     settings = Settings(k=8, eps=1)
     expected = job(X, settings, n_jobs=1)

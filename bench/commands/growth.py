@@ -48,5 +48,7 @@ def _rows(n):
             Row(f"DBSCAN, {d}-D blobs, 20 neighbours", Case("dbscan", points, neighbors=20)),
             Row(f"OPTICS, {d}-D blobs", Case("optics", points)),
             Row(f"Single linkage, {d}-D blobs", Case("single", points)),
+            Row(f"Ward, {d}-D blobs", Case("ward", points)),
+            Row(f"HDBSCAN, {d}-D blobs", Case("hdbscan", points)),
         ]
     return rows

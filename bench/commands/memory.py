@@ -17,6 +17,9 @@ ROWS = [
     Row("DBSCAN, blobs(10,000,000, 2, 30), eps 0.02", Case("dbscan", _HUGE, eps=0.02)),
     Row("DBSCAN, blobs(10,000,000, 2, 30), eps 2", Case("dbscan", _HUGE, eps=2)),
     Row("Single linkage, blobs(10,000,000, 2, 30)", Case("single", _HUGE)),
+    Row("Ward, blobs(1,000,000, 2, 30)", Case("ward", blobs(1_000_000, 2, 30))),
+    Row("Average linkage, blobs(200,000, 3, 30)", Case("average", blobs(200_000, 3, 30))),
+    Row("Complete linkage, blobs(200,000, 3, 30)", Case("complete", blobs(200_000, 3, 30))),
 ]
 #: Thread stacks and the allocator's own growth hide any peak below this.
 RESOLUTION = 1e6

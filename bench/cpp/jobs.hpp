@@ -87,6 +87,26 @@ Call linkage(const Blobs& x) {
   return [&x, options] { return botrys::linkage(points(x), options).merges.back().height; };
 }
 
+inline Call diana(const Blobs& x) {
+  return [&x] { return botrys::diana(points(x)).merges.back().height; };
+}
+
+inline Call cure(const Blobs& x) {
+  return [&x] { return botrys::cure(points(x), {.n_clusters = x.k}).representatives.back(); };
+}
+
+inline Call hdbscan(const Blobs& x) {
+  return [&x] {
+    return botrys::hdbscan(points(x), {.min_cluster_size = 50, .min_samples = min_samples})
+        .tree.lengths.back();
+  };
+}
+
+inline Call mean_shift(const Blobs& x) {
+  const botrys::MeanShiftOptions options{.bandwidth = 4 * typical_radius(x), .bin_seeding = true};
+  return [&x, options] { return botrys::mean_shift(points(x), options).centers.back(); };
+}
+
 inline Call kmedoids(const Blobs& x) {
   return [&x] { return botrys::kmedoids(points(x), {.n_clusters = x.k}).inertia; };
 }
@@ -113,6 +133,13 @@ inline constexpr auto jobs = std::to_array<Job>({
     {"slink", 15'000, 10, linkage<botrys::Linkage::single, botrys::LinkageAlgorithm::slink>},
     {"complete", 15'000, 10, linkage<botrys::Linkage::complete>},
     {"clink", 15'000, 10, linkage<botrys::Linkage::complete, botrys::LinkageAlgorithm::clink>},
+    {"average", 15'000, 50, linkage<botrys::Linkage::average>},
+    {"ward", 250'000, 2, linkage<botrys::Linkage::ward>},
+    {"centroid", 250'000, 2, linkage<botrys::Linkage::centroid>},
+    {"diana", 15'000, 10, diana},
+    {"cure", 50'000, 2, cure},
+    {"hdbscan", 250'000, 2, hdbscan},
+    {"mean-shift", 50'000, 3, mean_shift},
     {"kmedoids", 15'000, 50, kmedoids},
     {"silhouette", 30'000, 50, silhouette},
     {"pairwise", 5'000, 50, pairwise},

@@ -2,9 +2,11 @@
 
 from bench.jobs.base import Job
 from bench.jobs.dbscan import Dbscan
+from bench.jobs.hdbscan import Hdbscan
 from bench.jobs.kmeans import KMeans, Lloyd, Seeding
 from bench.jobs.kmedoids import KMedoids
-from bench.jobs.linkage import Complete, Single
+from bench.jobs.linkage import OnCenters, OnMatrix, Single
+from bench.jobs.mean_shift import MeanShift
 from bench.jobs.optics import Optics
 from bench.jobs.pairwise import Pairwise
 from bench.jobs.predict import KMeansPredict, KMedoidsPredict
@@ -17,7 +19,12 @@ JOBS: dict[str, Job] = {
     "dbscan": Dbscan(),
     "optics": Optics(),
     "single": Single(),
-    "complete": Complete(),
+    "complete": OnMatrix(),
+    "average": OnMatrix(),
+    "ward": OnCenters(),
+    "centroid": OnCenters(),
+    "hdbscan": Hdbscan(),
+    "mean-shift": MeanShift(),
     "kmedoids": KMedoids(),
     "silhouette": Silhouette(),
     "pairwise": Pairwise(),

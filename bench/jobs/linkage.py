@@ -1,4 +1,4 @@
-"""Single and complete linkage. An answer is the merges' heights and, where known, their sizes."""
+"""The linkages. An answer is the merges' heights and, where known, their sizes."""
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
@@ -38,7 +38,7 @@ class Linkage(JobWithoutK):
         verdict = judge_distances(case, heights, expected_heights)
         tied = np.isclose(expected_heights[1:], expected_heights[:-1], rtol=1e-12, atol=1e-14)
         if verdict.wrong:
-            if case.job == "complete" and tied[expected_heights[1:] > 1e-14].any():
+            if case.job != "single" and tied[expected_heights[1:] > 1e-14].any():
                 return Verdict("unchecked", "tied distances allow several trees")
             return verdict
         if sizes is None or expected_sizes is None or tied.any():
@@ -48,7 +48,9 @@ class Linkage(JobWithoutK):
 
 class Single(Linkage):
     def peers(self, case):
-        tree = [Contestant("quitefastmst", _quitefastmst)] * (case.metric == "euclidean")
+        tree = [Contestant("quitefastmst", _quitefastmst)] * (
+            case.metric == "euclidean" and case.points.d > 1
+        )
         prim = case.metric in ("euclidean", "manhattan", "chebyshev")
         return tree + super().peers(case) + [Contestant("scikit-learn", _sklearn_single)] * prim
 
@@ -62,12 +64,31 @@ class Single(Linkage):
         return min(brute, 2.5e-7 * n * d**2.5) if case.metric == "euclidean" and d <= 8 else brute
 
 
-class Complete(Linkage):
+class OnMatrix(Linkage):
     def cost(self, case):
         return case.points.n**2 / 2 * (5e-8 + pair_cost(case, products=False))
 
     def exempt_bytes(self, case):
         return 4 * case.points.n**2
+
+
+class OnCenters(Linkage):
+    metrics = ("euclidean", "precomputed")
+
+    def peers(self, case):
+        if case.metric == "precomputed":
+            return super().peers(case)
+        return [Contestant("fastcluster", _fastcluster, vectors=True), *super().peers(case)]
+
+    def reference(self, case):
+        """SciPy needs the whole matrix."""
+        return self.peers(case)[0 if case.points.n > 25_000 else -1]
+
+    def cost(self, case):
+        return case.points.n**2 * (5e-9 + 2 * pair_cost(case, products=False))
+
+    def exempt_bytes(self, case):
+        return 8 * case.points.n**2 * (case.metric == "precomputed")
 
 
 def _read(Z):
@@ -90,13 +111,13 @@ def _scipy(case, X):
     return lambda _: linkage(_condensed(case, X), case.job), _read
 
 
-def _fastcluster(case, X):
+def _fastcluster(case, X, vectors=False):
     from fastcluster import linkage, linkage_vector
 
-    if case.job == "single" and case.metric not in ("precomputed", "haversine"):
+    if vectors or (case.job == "single" and case.metric not in ("precomputed", "haversine")):
         metric = distances.scipy_options(case)["metric"]
         metric = "chebychev" if metric == "chebyshev" else metric
-        return lambda _: linkage_vector(X, "single", metric, case.p), _read
+        return lambda _: linkage_vector(X, case.job, metric, case.p), _read
     given = case.metric == "precomputed"
     return lambda _: linkage(_condensed(case, X), case.job, preserve_input=given), _read
 

@@ -73,6 +73,22 @@ std::vector<Job> jobs() {
       tree_job("slink", Linkage::single, LinkageAlgorithm::slink),
       tree_job("complete", Linkage::complete, LinkageAlgorithm::automatic),
       tree_job("clink", Linkage::complete, LinkageAlgorithm::clink),
+      tree_job("ward", Linkage::ward, LinkageAlgorithm::automatic),
+      {"diana",
+       [](const Sample& sample, const Context& context) {
+         return linkage_matrix(diana(sample.rows(), {}, context));
+       }},
+      {"hdbscan",
+       [](const Sample& sample, const Context& context) {
+         const auto result = hdbscan(sample.rows(), {}, context);
+         return join(result.tree.ends, result.clusters.labels, result.clusters.outlier_scores);
+       }},
+      {"mean shift",
+       [](const Sample& sample, const Context& context) {
+         const auto result = mean_shift(
+             sample.rows(), {.bandwidth = 0.15 * sample.d + 0.1, .max_iter = 3}, context);
+         return join(result.centers, result.labels);
+       }},
       {"silhouette",
        [](const Sample& sample, const Context& context) {
          std::vector<Label> labels(sample.n);

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <vector>
@@ -133,7 +134,7 @@ TEST_CASE("DBSCAN equals the twin on points and distances, and prediction repeat
                                                   .weights = sample.weights});
         CHECK(result.core_indices == expected.core_indices);
         CHECK(result.labels == expected.labels);
-        const DensityPredictOptions fit{data, view(result.predictor), sample.metric};
+        const PredictOptions fit{data, view(result.predictor), sample.metric};
         CHECK(dbscan_predict(data, fit) == expected.labels);
       }
     }
@@ -152,8 +153,8 @@ void check_optics(const Sample& sample, const Matrix& matrix, double max_eps, Da
     CHECK(result.order.ordering == expected.ordering);
     CHECK(result.order.reachability == expected.reachability);
     CHECK(result.order.predecessor == expected.predecessor);
-    const DensityPredictOptions fit{data, view(result.predictor), sample.metric};
-    CHECK(optics_predict(data, fit) == optics_predict_twin(sample, matrix, result, max_eps));
+    const PredictOptions fit{data, view(result.predictor), sample.metric};
+    CHECK(nearest_predict(data, fit) == optics_predict_twin(sample, matrix, result, max_eps));
   }
 }
 
@@ -185,7 +186,7 @@ TEST_CASE("the density methods refuse arrays that do not fit each other") {
 
   const Sample& sample = samples().front();
   const DbscanResult result = dbscan(sample.rows(), {.eps = 10});
-  const DensityPredictOptions fit{.training = sample.rows(), .predictor = view(result.predictor)};
+  const PredictOptions fit{.training = sample.rows(), .predictor = view(result.predictor)};
   CHECK_THROWS_AS(dbscan_predict(dense(values.data(), 2, 1), fit), std::invalid_argument);
   CHECK_THROWS_AS(dbscan_predict(sample.rows(), {.training = sample.rows()}),
                   std::invalid_argument);
@@ -193,6 +194,26 @@ TEST_CASE("the density methods refuse arrays that do not fit each other") {
   const OpticsOrder order{{0, 1}, {infinity, 1}, {1}, {-1, 7}};
   CHECK_THROWS_AS(cluster_optics_dbscan(view(order), 1), std::invalid_argument);
   CHECK_THROWS_AS(cluster_optics_xi(view(order), {.min_samples = 2}), std::invalid_argument);
+}
+
+TEST_CASE("ST-DBSCAN is DBSCAN without the pairs that are far in time") {
+  for (const Sample& sample : samples()) {
+    INFO(sample.name());
+    Matrix matrix(sample);
+    const double eps = matrix.radius(20);
+    std::vector<double> times(sample.n);
+    for (std::size_t i = 0; i < sample.n; ++i) times[i] = static_cast<double>(i * i % 11);
+    for (std::size_t i = 0; i < matrix.values.size(); ++i) {
+      if (std::abs(times[i / sample.n] - times[i % sample.n]) > 2) matrix.values[i] = 2 * eps;
+    }
+    const std::vector<Label> expected =
+        dbscan(matrix.square(), {eps, 4, {}, sample.weights}).labels;
+    const DbscanResult result =
+        stdbscan(sample.rows(), times, {eps, 2, 4, sample.metric, sample.weights});
+    CHECK(result.labels == expected);
+    CHECK(stdbscan_predict(sample.rows(), times,
+                           {sample.rows(), view(result.predictor), sample.metric}) == expected);
+  }
 }
 
 }  // namespace

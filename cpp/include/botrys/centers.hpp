@@ -13,7 +13,7 @@ struct CenterOptions {
 };
 
 /// The weighted means, row after row. Under haversine they are taken on the sphere.
-BOTRYS_API std::vector<double> cluster_means(Data points, std::span<const Label> labels,
+BOTRYS_API std::vector<double> cluster_means(Data data, std::span<const Label> labels,
                                              const CenterOptions& options = {},
                                              const Context& context = {});
 

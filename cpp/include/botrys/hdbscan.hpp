@@ -123,7 +123,7 @@ struct MembershipOptions {
 /// Each query's membership of each cluster, query after query. Its shares go by 1 / r^2, where r is
 /// the distance to the cluster's nearest row, but at least the core distance of the nearest
 /// training row. They add up to its probability in the nearest cluster, which for noise is small.
-BOTRYS_API std::vector<double> hdbscan_membership(Data queries, const MembershipOptions& options,
+BOTRYS_API std::vector<double> hdbscan_membership(Data data, const MembershipOptions& options,
                                                   const Context& context = {});
 
 }  // namespace botrys

@@ -96,7 +96,6 @@ struct CureResult {
 
 /// CURE (Guha et al., 1998), on all rows: merges the clusters whose representatives are closest.
 /// Euclidean. Linear memory; about O(n log n) time in few dimensions while clusters grow evenly.
-BOTRYS_API CureResult cure(Data points, const CureOptions& options = {},
-                           const Context& context = {});
+BOTRYS_API CureResult cure(Data data, const CureOptions& options = {}, const Context& context = {});
 
 }  // namespace botrys

@@ -54,7 +54,7 @@ struct MeanShiftResult {
 /// Mean shift (Comaniciu and Meer, 2002), under the Euclidean metric. Each seed moves to the mean
 /// around it until it moves by no more than a thousandth of the bandwidth. An end point within the
 /// bandwidth of a denser centre is dropped. A step takes a radius search; memory is linear.
-BOTRYS_API MeanShiftResult mean_shift(Data points, const MeanShiftOptions& options = {},
+BOTRYS_API MeanShiftResult mean_shift(Data data, const MeanShiftOptions& options = {},
                                       const Context& context = {});
 
 struct MeanShiftPredictOptions {
@@ -64,8 +64,7 @@ struct MeanShiftPredictOptions {
 };
 
 /// The first nearest centre of each point.
-BOTRYS_API std::vector<Label> mean_shift_predict(Data points,
-                                                 const MeanShiftPredictOptions& options,
+BOTRYS_API std::vector<Label> mean_shift_predict(Data data, const MeanShiftPredictOptions& options,
                                                  const Context& context = {});
 
 }  // namespace botrys

@@ -46,8 +46,8 @@ double suggest_eps(Data data, const KDistanceOptions& options, const Context& co
   const double slope = (distances[rows[last]] - distances[rows[0]]) / shares[last];
   const auto depth = [&](size_t i) { return slope * shares[i] - distances[rows[i]]; };
   size_t knee = last;
-  for (size_t i = last; i-- > 0 && shares[i] >= shares[last] / 2;) {
-    if (depth(i) > depth(knee)) knee = i;
+  for (size_t i = last; i-- > 0;) {
+    if (shares[i] >= shares[last] / 2 && depth(i) > depth(knee)) knee = i;
   }
   return distances[rows[knee]];
 }

@@ -3,6 +3,14 @@
 #include "distance/pairwise.hpp"
 
 namespace botrys {
+namespace {
+
+bool is_run(View<Index> rows) {
+  return !rows.empty() && std::ranges::adjacent_find(
+                              rows, [](Index a, Index b) { return b != a + 1; }) == rows.end();
+}
+
+}  // namespace
 
 Distances::Distances(const Data& data, const Metric& metric, Runner& runner) {
   if (data.layout == Data::Layout::dense) {
@@ -28,6 +36,7 @@ void Distances::load(Rows rows, Block& block) const {
   block.rows.resize(rows.count);
   for (size_t i = 0; i < rows.count; ++i) block.rows[i] = rows[i];
   if (points_) points_->pack(rows, block.strips);
+  block.is_run = matrix_ && is_run(block.rows);
 }
 
 void Distances::load(Rows rows, Block& block, Runner& runner) const {
@@ -38,6 +47,7 @@ void Distances::load(Rows rows, Block& block, Runner& runner) const {
     for (size_t i = range.begin; i < range.end; ++i) block.rows[i] = rows[i];
     if (points_) points_->pack(rows.part(range.begin, range.size()), strips + range.begin * dims);
   });
+  block.is_run = matrix_ && is_run(block.rows);
 }
 
 void Distances::paired(Rows rows, Rows others, double* out, Buffer<double>& scratch) const {
@@ -49,7 +59,7 @@ void Distances::tile(const Block& a, const Range& a_part, const Block& b, const 
                      double* out, size_t stride) const {
   if (matrix_) {
     for (size_t i = a_part.begin; i < a_part.end; ++i, out += stride) {
-      matrix_->gather(a.rows[i], Rows(b.rows.data() + b_part.begin, b_part.size()), out);
+      matrix_->gather(a.rows[i], b.part(b_part), out);
       std::fill(out + b_part.size(), out + round_up(b_part.size(), strip_rows), 0);
     }
     return;

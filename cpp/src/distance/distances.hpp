@@ -12,9 +12,15 @@ struct Block {
   Buffer<Index> rows;
   /// Their coordinates, unless the distances are given.
   Buffer<double> strips;
+  /// Each row is the one after the last, so that given distances can be read in runs.
+  bool is_run = false;
 
   [[nodiscard]] size_t size() const { return rows.size(); }
   [[nodiscard]] Range all() const { return {0, size()}; }
+  [[nodiscard]] Rows part(const Range& places) const {
+    if (!is_run) return {rows.data() + places.begin, places.size()};
+    return Rows(Range{rows[0] + places.begin, rows[0] + places.end});
+  }
 };
 
 class Distances {

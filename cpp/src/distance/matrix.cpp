@@ -142,10 +142,22 @@ void Matrix::gather(Index row, Rows columns, double* out) const {
     if (data_.layout == Data::Layout::matrix) {
       return read([=, start = values + own * n](size_t column) { return start[column]; });
     }
-    read([=, origin = condensed_origin(own, n)](size_t column) {
-      if (column > own) return values[origin + column];
-      return column < own ? values[condensed_origin(column, n) + own] : 0;
-    });
+    const size_t origin = condensed_origin(own, n);
+    if (columns.list != nullptr) {
+      return read([=](size_t column) {
+        if (column > own) return values[origin + column];
+        return column < own ? values[condensed_origin(column, n) + own] : 0;
+      });
+    }
+    const size_t before = std::clamp(own, columns.first, columns.first + count) - columns.first;
+    for (size_t i = 0, at = condensed_origin(columns.first, n) + own; i < before; ++i) {
+      out[i] = values[at];
+      at += n - (columns.first + i) - 2;
+    }
+    const size_t after = before + (before < count && columns.first + before == own ? 1 : 0);
+    if (after > before) out[before] = 0;
+    if (after < count)
+      std::copy_n(values + (origin + columns.first + after), count - after, out + after);
   });
   simd::kernels().clean_row(out, count, columns.list,
                             has_diagonal_ ? row - static_cast<Index>(columns.first) : none);

@@ -56,16 +56,7 @@ double select(double* values, size_t n, size_t rank, Selection& scratch) {
 double select_weighted(const double* values, Weights weights, double weight, Selection& scratch) {
   std::span items(room(scratch.weighted, weights.size()), weights.size());
   for (size_t i = 0; i < items.size(); ++i) items[i] = {values[i], static_cast<Index>(i)};
-  while (items.size() > 1) {
-    const size_t half = items.size() / 2;
-    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {},
-                             &Neighbor::distance);
-    double lower = 0;
-    for (const Neighbor& item : items.first(half)) lower += weights[item.point];
-    items = lower >= weight ? items.first(half) : items.subspan(half);
-    if (lower < weight) weight -= lower;
-  }
-  return weights[items[0].point] >= weight ? items[0].distance : infinity;
+  return radius_holding(items, weights, weight);
 }
 
 Buffer<double> by_selection(const Distances& distances, const Block& block, Weights weights,

@@ -27,8 +27,7 @@ class RepresentedClusters : public Agglomeration {
         slots_(points.alike(values_.data(), leaves.size())),
         index_(slots_, runner),
         members_(leaves.size()),
-        owners_(leaves.size()),
-        found_(leaves.size()) {
+        owners_(leaves.size()) {
     for (Index point = 0; std::cmp_less(point, size()); ++point)
       members_[point] = {owners_[point] = point};
   }
@@ -45,22 +44,24 @@ class RepresentedClusters : public Agglomeration {
 
   void find_nearest(View<Index> clusters, Neighbor* nearest) override {
     if (index_.settle()) runner_.stage("merging clusters");
-    asked_.clear();
-    for (const Index cluster : clusters)
-      asked_.insert(asked_.end(), slots(cluster).begin(), slots(cluster).end());
+    for (const Index cluster : clusters) nearest[cluster] = {infinity, none};
     const auto search = [&](const MovingIndex::Packet& packet) {
       for_each_lane(packet.search.active, [&](size_t lane) {
-        packet.search.radius[lane] = infinity;
-        found_[packet.points[lane]] = {infinity, none};
+        packet.search.radius[lane] = nearest[owners_[packet.points[lane]]].distance;
       });
-      Finder finder{{}, *this, packet};
+      Finder finder{{}, *this, packet, nearest};
       packet.run(finder);
     };
-    index_.for_each_packet(asked_, Callback<const MovingIndex::Packet&>(search));
-    for (const Index cluster : clusters) {
-      nearest[cluster] = {infinity, none};
-      for (const Index slot : slots(cluster)) offer(nearest[cluster], found_[slot]);
-    }
+    const Callback<const MovingIndex::Packet&> work(search);
+    // At first each cluster is one point, in the slot of its name.
+    if (clusters.size() == size()) return index_.for_each_packet(clusters, work);
+    runner_.ranges(clusters.size(), grain_for(2048 * points_.dims()), [&](const Range& range) {
+      for (const Index cluster : clusters.subspan(range.begin, range.size())) {
+        const Rows own(slots(cluster));
+        for (size_t first = 0; first < own.count; first += 64)
+          index_.with_packet(own.part(first, 64), range.worker, work);
+      }
+    });
   }
 
   void merge(View<Edge> pairs) override {
@@ -79,10 +80,11 @@ class RepresentedClusters : public Agglomeration {
   }
 
  private:
-  /// Finds for each slot the nearest other cluster.
+  /// The slots of a cluster share its nearest so far, and that distance as their radius.
   struct Finder : Visitor {
     RepresentedClusters& state;
     const MovingIndex::Packet& packet;
+    Neighbor* nearest;
 
     [[nodiscard]] Mask wanted(Index node, Mask queries) const {
       return state.index_.present(node) != 0 ? queries : 0;
@@ -92,24 +94,19 @@ class RepresentedClusters : public Agglomeration {
     }
 
     void found(const Leaf& leaf, size_t query, Mask hits, const double* distances) {
-      const Index slot = packet.points[query];
+      const Index own = state.owners_[packet.points[query]];
       const Index* slots = &state.index_.index().rows()[leaf.first];
-      Neighbor best = state.found_[slot];
+      Neighbor& best = nearest[own];
       for_each_lane(hits, [&](size_t lane) {
         if (distances[lane] > best.distance) return;
-        if (const Index other = state.owners_[slots[lane]]; other != state.owners_[slot])
-          offer(best, {distances[lane], other});
+        const Index other = state.owners_[slots[lane]];
+        if (other != own && (distances[lane] < best.distance || other < best.point))
+          best = {distances[lane], other};
       });
-      state.found_[slot] = best;
+      std::fill_n(packet.search.radius, state.slots(own).size() > 1 ? 64 : 0, best.distance);
       packet.search.radius[query] = best.distance;
     }
   };
-
-  static void offer(Neighbor& best, const Neighbor& other) {
-    if (other.distance < best.distance ||
-        (other.distance == best.distance && other.point < best.point))
-      best = other;
-  }
 
   /// Takes the point farthest from the mean, and then each time the one farthest from those taken.
   /// Of equals it takes the lowest row.
@@ -162,9 +159,7 @@ class RepresentedClusters : public Agglomeration {
   MovingIndex index_;
   std::vector<std::vector<Index>> members_;
   Buffer<Index> owners_;
-  Buffer<Neighbor> found_;
 
-  Buffer<Index> asked_;
   Buffer<Index> member_rows_;
   Buffer<double> strips_;
   Buffer<double> gaps_;

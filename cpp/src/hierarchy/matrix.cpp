@@ -65,13 +65,11 @@ class ClusterMatrix::Filler {
 
   void read(const Range& clusters, Scratch& scratch) {
     const size_t n = columns_.size();
-    const bool has_all = n == given_->size();
     scratch.folded.resize(n, 0);
     for (size_t cluster = clusters.begin; cluster < clusters.end; ++cluster) {
       for (const Index point : groups_[cluster]) {
         for (size_t left = point + 1; left < n; left += band * width / 4) {
-          const Rows part =
-              (has_all ? Rows(Range{0, n}) : Rows(columns_.rows)).part(left, band * width / 4);
+          const Rows part = columns_.part({left, std::min(n, left + band * width / 4)});
           given_->gather(columns_.rows[point], part, scratch.tile);
           if (has_centers(members_.method)) {
             for (size_t i = 0; i < part.count; ++i) scratch.tile[i] *= scratch.tile[i];

@@ -18,7 +18,7 @@ class Members {
   };
 
   /// Borrows the distances.
-  Members(const Distances& distances, const Leaves& leaves, Linkage method);
+  Members(const Distances& given, const Leaves& leaves, Linkage linkage);
 
   [[nodiscard]] size_t size() const { return rows.size(); }
   /// Otherwise the linkage is a mean. Its values are finished distances, and these reduced ones.

@@ -14,7 +14,50 @@ size_t enough_for(const NeighborRule& rule) {
   return std::max(static_cast<size_t>(std::ceil(rule.weight)) - 1, rule.shortest);
 }
 
+/// Moves those that pass a test on their distance to the front, without branching on it.
+template <class Test>
+size_t move_to_front(std::span<Neighbor> points, const Test& test) {
+  size_t count = 0;
+  for (Neighbor& point : points) {
+    const Neighbor moved = point;
+    point = points[count];
+    points[count] = moved;
+    count += test(moved.distance) ? 1 : 0;
+  }
+  return count;
+}
+
 }  // namespace
+
+double radius_holding(std::span<Neighbor> points, Weights weights, double weight) {
+  const auto total = [&](size_t count) {
+    if (weights.empty()) return static_cast<double>(count);
+    double sum = 0;
+    for (const Neighbor& point : points.first(count)) sum += weights[point.point];
+    return sum;
+  };
+  // Rounding may leave a part a little lighter than it was found to be.
+  double enough = infinity;
+  for (size_t draw = 1; !points.empty();) {
+    const auto sample = [&] {
+      return points[(draw = draw * 48'271 % 2'147'483'647) % points.size()].distance;
+    };
+    const auto [low, high] = std::minmax({sample(), sample()});
+    const double pivot = std::clamp(sample(), low, high);
+    size_t count = move_to_front(points, [=](double distance) { return distance < pivot; });
+    const bool is_least = count == 0;
+    if (is_least) count = move_to_front(points, [=](double distance) { return distance == pivot; });
+    if (const double near = total(count); near < weight) {
+      weight -= near;
+      points = points.subspan(count);
+    } else {
+      if (is_least) return pivot;
+      enough = pivot;
+      points = points.first(count);
+    }
+  }
+  return enough;
+}
 
 /// One point's list while it is being found.
 class NeighborLists::Collector {
@@ -65,8 +108,17 @@ class NeighborLists::Collector {
   }
 
   void finish(NeighborLists& lists, size_t worker) {
-    if (is_lazy()) order();
-    trim();
+    if (is_lazy()) {
+      select();
+      if (size_ > rule_->capacity) {
+        narrow(just_below(
+            radius_holding({list_.data(), size_}, {}, static_cast<double>(rule_->capacity + 1))));
+        keep_within(radius_);
+      }
+      order();
+    } else {
+      trim();
+    }
     shorten(rule_->capacity);
     lists.core[point_] = core_;
     lists.reach[point_] = radius_;
@@ -91,21 +143,22 @@ class NeighborLists::Collector {
   static constexpr size_t long_list = 48;
 
   /// Whether the list is too long to keep in order.
-  [[nodiscard]] bool is_lazy() const { return enough_ > 2 * long_list && enough_ != unknown; }
+  [[nodiscard]] bool is_lazy() const { return enough_ > long_list && enough_ != unknown; }
 
-  /// Drops from a list in no order what cannot be needed.
+  /// Finds the core distance of a list in no order, and drops what cannot be needed.
   void select() {
-    const std::span list(list_.data(), size_);
-    std::ranges::nth_element(list, list.begin() + static_cast<std::ptrdiff_t>(enough_ - 1), {},
-                             &Neighbor::distance);
-    const double ties = list[enough_ - 1].distance * Geometry::tie_factor;
-    narrow(ties);
-    size_ -=
-        std::ranges::remove_if(list, [&](const Neighbor& n) { return n.distance > ties; }).size();
-    if (size_ > enough_ + rule_->capacity) {
-      order();
-      shorten(std::max(enough_, rule_->capacity));
-    }
+    const double missing = rule_->weight - weight_of(rule_->weights, point_);
+    core_ = missing > 0 ? radius_holding({list_.data(), size_}, rule_->weights, missing) : 0;
+    narrow(core_ * Geometry::tie_factor);
+    keep_within(core_ * Geometry::tie_factor);
+    if (size_ <= enough_ + rule_->capacity) return;
+    order();
+    shorten(std::max(enough_, rule_->capacity));
+  }
+
+  void keep_within(double radius) {
+    size_ =
+        move_to_front({list_.data(), size_}, [=](double distance) { return distance <= radius; });
   }
 
   void order() {
@@ -203,8 +256,8 @@ NeighborLists::NeighborLists(const NeighborIndex& index, const NeighborRule& rul
 NeighborLists::NeighborLists(const Distances& distances, const Block& block,
                              const NeighborRule& rule, Runner& runner)
     : NeighborLists(block.size(), runner) {
-  constexpr size_t height = 16;
-  constexpr size_t width = 512;
+  constexpr size_t height = 32;
+  constexpr size_t width = 256;
   struct Scratch {
     Collector collectors[height];
     double tile[height * width];

@@ -12,6 +12,9 @@ struct Neighbor {
   Index point;
 };
 
+/// The least of the distances within which the points weigh this much, or infinity. Reorders them.
+double radius_holding(std::span<Neighbor> points, Weights weights, double weight);
+
 struct NeighborRule {
   /// A point's core distance is the least within which the points, itself included, weigh this
   /// much. Its list holds the others within that distance, and those that may tie with it.

@@ -119,7 +119,7 @@ Queries::Queries(const Data& data, const PredictOptions& options, double limit, 
   points_ = Points::checked(data, options.metric, runner);
   points_->timeline = timeline;
   if (!predictor.frame.empty()) bind_training();
-  index_.emplace(training_ ? *training_ : *points_, predictor);
+  index_.emplace(training_ ? *training_ : *points(), predictor);
   runner.stage("predicting");
 }
 

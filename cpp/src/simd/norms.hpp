@@ -225,23 +225,35 @@ BOTRYS_KERNEL void paired(const double* a, const double* b, size_t n_strips, siz
 template <class Norm>
 BOTRYS_KERNEL uint64_t near_box(const double* strips, size_t dims, double p, const double* box,
                                 const double* radii, uint64_t lanes) {
-  constexpr size_t width = 4;
-  constexpr size_t rows = width * double_lanes;
-  uint64_t near = 0;
-  for (size_t first = 0; first < 64; first += rows) {
-    if ((lanes >> first) % (uint64_t{1} << rows) == 0) continue;
+  const auto test = [&](auto width, size_t first) {
+    const double* start = strips + vector_offset(first / double_lanes, dims);
     const auto gap = [&](size_t j, size_t v) {
-      const Doubles x = load(strips + first * dims + vector_offset(v, dims) + j * strip_rows);
+      const Doubles x = load(start + vector_offset(v, dims) + j * strip_rows);
       return x - xsimd::min(xsimd::max(x, Doubles(box[j])), Doubles(box[dims + j]));
     };
     Doubles totals[width];
     Norm::fold(dims, p, gap, totals);
-    const uint64_t mask = joined_masks<rows, double_lanes>([&](size_t lane) {
+    const uint64_t mask = joined_masks<width * double_lanes, double_lanes>([&](size_t lane) {
       const Doubles radius = load(radii + first + lane);
       return totals[lane / double_lanes] <=
              (Norm::box_slack > 1 ? radius * Norm::box_slack : radius);
     });
-    near |= mask << first;
+    return mask << first;
+  };
+  constexpr size_t rows = 4 * double_lanes;
+  uint64_t near = 0;
+  for (size_t first = 0; first < 64; first += rows) {
+    const uint64_t some = (lanes >> first) % (uint64_t{1} << rows);
+    if (some == 0) continue;
+    // A lone query is common enough to have a short way.
+    if ((some & (some - 1)) == 0) {
+      size_t lane = 0;
+      unrolled<3>(
+          [&](size_t v) { lane += some >> ((v + 1) * double_lanes) != 0 ? double_lanes : 0; });
+      near |= test(Constant<1>{}, first + lane);
+    } else {
+      near |= test(Constant<4>{}, first);
+    }
   }
   return near & lanes;
 }
