@@ -86,7 +86,7 @@ function(botrys_configure target)
     target_compile_options(${target} PRIVATE /fp:precise /bigobj)
   else()
     target_compile_options(${target} PRIVATE
-      -fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra)
+      -fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-psabi)
   endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # On Windows, GCC spills wide vectors with aligned moves to a stack that it has not aligned.
@@ -102,12 +102,13 @@ if(BOTRYS_OPENMP)
   target_link_libraries(botrys PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
-# The one kernel source, built for an instruction set with the flags that follow its name.
+# The one kernel source, built for an instruction set with the flags that follow its name, and any
+# in BOTRYS_KERNEL_OPTIONS.
 function(botrys_add_kernels level)
   add_library(botrys_${level} OBJECT src/simd/kernels.cpp)
   botrys_configure(botrys_${level})
   target_compile_definitions(botrys_${level} PRIVATE BOTRYS_KERNELS=${level}_kernels)
-  target_compile_options(botrys_${level} PRIVATE ${ARGN})
+  target_compile_options(botrys_${level} PRIVATE ${ARGN} ${BOTRYS_KERNEL_OPTIONS})
   target_sources(botrys PRIVATE $<TARGET_OBJECTS:botrys_${level}>)
 endfunction()
 
