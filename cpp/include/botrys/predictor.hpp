@@ -56,7 +56,7 @@ using PredictorView = PredictorArrays<View>;
 
 /// Calls visit(name, array...) for each array of the given predictors or views.
 template <class Visit, class... Predictors>
-BOTRYS_API void for_each_array(Visit&& visit, Predictors&... predictors) {
+void for_each_array(Visit&& visit, Predictors&... predictors) {
   visit("axes", predictors.axes...);
   visit("nodes", predictors.nodes...);
   visit("rows", predictors.rows...);
