@@ -5,6 +5,7 @@ import importlib
 import importlib.metadata
 import pkgutil
 import platform
+import re
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,13 @@ print(botrys.show_config(mode="dicts")["simd"])
 def test_the_manual_quotes_the_cpp_example_as_it_is(name):
     manual = (ROOT / "docs/cpp.md").read_text(encoding="utf-8")
     assert (ROOT / "examples/cpp" / name).read_text() in manual
+
+
+@each(
+    "page", sorted(path.relative_to(ROOT) for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+)
+def test_the_manuals_examples_run_and_its_links_lead_somewhere(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)), {})
+    for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
+        assert (ROOT / page).parent.joinpath(link).exists(), link
