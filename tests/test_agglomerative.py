@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import sklearn.cluster
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import sparse
+from scipy import ndimage, sparse
 from scipy.cluster import hierarchy
 from sklearn.feature_extraction.image import grid_to_graph
 from sklearn.neighbors import kneighbors_graph
@@ -84,6 +84,24 @@ def test_connectivity_with_distances(linkage):
     with pytest.warns(UserWarning, match="components"):
         model.set_params(metric="precomputed").fit(botrys.pairwise_distances(X, metric="manhattan"))
     assert_array_equal(model.dendrogram_, expected)
+
+
+def test_a_row_of_weight_zero_leaves_the_graph():
+    model = botrys.AgglomerativeClustering(connectivity=sparse.eye(5, k=1))
+    with pytest.warns(UserWarning, match="2 components"):
+        model.fit(np.c_[:5], sample_weight=[1, 1, 0, 1, 1])
+    assert model.n_connected_components_ == 2
+
+
+@each("linkage", LINKAGES)
+def test_the_flat_regions_of_an_image_merge_first(linkage):
+    mask = np.random.default_rng(0).random((60, 60)) < 0.3
+    specks, count = ndimage.label(mask)
+    regions = np.where(mask, specks, count + ndimage.label(~mask)[0]).ravel()
+    model = botrys.AgglomerativeClustering(
+        regions.max(), linkage=linkage, connectivity=grid_to_graph(60, 60)
+    )
+    assert_same_partition(model.fit_predict(mask.reshape(-1, 1)), regions)
 
 
 @each("n", (200, 1500))

@@ -6,6 +6,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 import botrys
+from support.checks import assert_same_partition
 from support.data import SMALL, Case, clustered, each, heavy_tailed, lattice, multi_scale, uniform
 from support.trees import assert_well_formed
 
@@ -74,3 +75,10 @@ def test_a_threshold_bounds_the_diameters():
     assert D[model.labels_ == model.labels_[:, None]].max() < 5
     coarser = model.dendrogram_.cut(model.n_clusters_ - 1)
     assert D[coarser == coarser[:, None]].max() >= 5
+
+
+def test_a_very_light_row_changes_no_other_split():
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    model = botrys.DivisiveClustering(60)
+    labels = model.fit_predict(np.r_[X, [[0.1, 0.1]]], sample_weight=np.r_[np.ones(300), 1e-12])
+    assert_same_partition(labels[:300], model.fit_predict(X))

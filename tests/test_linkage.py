@@ -183,8 +183,7 @@ def test_centres_keep_their_digits_in_groups_far_apart(method):
 
 @each("method", ("average", *CENTERED))
 def test_one_hub_is_nearest_to_all(method):
-    X = np.diag(np.geomspace(1, 3, 1100))
-    X[0, 1] = 0.1
+    X = np.random.default_rng(0).normal(size=(1100, 400)) * np.geomspace(1, 3, 1100)[:, None]
     assert_allclose(botrys.linkage(X, method), hierarchy.linkage(X, method), rtol=1e-9)
 
 

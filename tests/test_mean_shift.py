@@ -133,3 +133,11 @@ def test_weights_that_add_up_to_one():
 def test_bad_options(options, message):
     with pytest.raises(ValueError, match=message):
         botrys.MeanShift(**options).fit(three_blobs()[0])
+
+
+@each("d", (1, 2, 60))
+def test_the_gaussian_kernels_default_bandwidth_parts_clear_blobs(d):
+    expected = np.arange(500) % (4 if d < 60 else 3)
+    X = np.random.default_rng(0).normal(size=(500, d))
+    X[:, 0] += 20 * expected
+    assert_same_partition(botrys.MeanShift(kernel="gaussian").fit_predict(X), expected)

@@ -130,3 +130,21 @@ def test_predict_needs_times_like_those_of_the_fit():
         model.predict(PLACES, times=np.arange(5))
     with pytest.raises(ValueError, match="4 times for 5 rows"):
         model.predict(PLACES, times=STAMPS[:4])
+
+
+@pytest.mark.parametrize(
+    "table", [np.asarray, pd.DataFrame, lambda X: pd.DataFrame(X).astype("Int64")]
+)
+def test_large_integers_keep_their_digits(table):
+    X = table(np.c_[np.zeros(1000, np.int64), 17 * 10**17 + np.arange(1000) * 10**6])
+    model = botrys.STDBSCAN(1, 10**6, min_samples=2).fit(X)
+    assert_array_equal(model.labels_, 0)
+    assert_array_equal(
+        model.predict(table([[0, 17 * 10**17 - 10**6 - i] for i in (0, 1)])), [0, -1]
+    )
+
+
+@each("limit", (np.inf, datetime.timedelta.max, np.timedelta64(10**6, "D")))
+def test_no_limit_in_time(limit):
+    model = botrys.STDBSCAN(0.5, limit, min_samples=2)
+    assert_array_equal(model.fit_predict(frame(STAMPS.astype("M8[ns]"))), [0, 0, 0, 0, -1])

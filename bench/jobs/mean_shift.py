@@ -40,7 +40,11 @@ def _mlpack(case, X):
 
     return (
         lambda _: mean_shift(
-            input_=X, radius=case.eps, labels_only=True, max_iterations=300, copy_all_inputs=True
+            input_=X,
+            radius=float(case.eps),
+            labels_only=True,
+            max_iterations=300,
+            copy_all_inputs=True,
         ),
         lambda result: result["output"].ravel().astype(int),
     )

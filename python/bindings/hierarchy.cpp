@@ -34,7 +34,8 @@ py::object call_linkage(Call& call) {
 
 py::object call_count_components(Call& call) {
   const Connectivity graph = connectivity(call);
-  return py::int_(call.run([&](const Context&) { return count_components(graph); }));
+  const Weights weights = call.weights();
+  return py::int_(call.run([&](const Context&) { return count_components(graph, weights); }));
 }
 
 py::object call_diana(Call& call) {

@@ -173,7 +173,11 @@ def diana(
     progress: Progress | None,
 ) -> Float64Array: ...
 def count_components(
-    *, connectivity: _Connectivity, n_jobs: int | None, progress: Progress | None
+    *,
+    connectivity: _Connectivity,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
 ) -> int: ...
 
 # labels, representatives (flat), their labels

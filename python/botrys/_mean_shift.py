@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from numbers import Integral
+
 from botrys import _core
 from botrys._input import as_matrix, as_weights, require_finite
 from botrys._options import as_random_state, progress_bar
@@ -53,8 +55,8 @@ def estimate_bandwidth(
     data = as_matrix(X)
     weights = as_weights(sample_weight, len(data))
     if n_samples is not None:
-        if n_samples < 1:
-            raise ValueError(f"n_samples must be at least 1, not {n_samples}")
+        if not isinstance(n_samples, Integral) or n_samples < 1:
+            raise ValueError(f"n_samples must be a positive integer, not {n_samples!r}")
         if weights is not None and len(weights) != len(data):
             raise ValueError(f"sample_weight has {len(weights)} values for {len(data)} rows")
         require_finite(data)

@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from botrys._input import as_array, as_floats, as_matrix, is_frame, is_sparse
 from botrys._types import Float64Array, Table
 
+_KINDS = {"M": "dates", "m": "durations"}
+_NANOSECOND = np.timedelta64(1, "ns")
+
 
 def count_columns(X: Table) -> int:
     """The number of columns of a table that may hold times."""
@@ -44,52 +47,56 @@ def split_times(
 
 
 class Clock(NamedTuple):
-    """Turns times into floats. Dates and durations count from an origin, in exact ticks."""
+    """Turns times into floats. All but floats count from an origin, which keeps their digits."""
 
-    origin: Any = None
-    tick: Any = None
+    origin: Any = 0
+    #: None for numbers.
+    tick: np.timedelta64 | None = None
 
     @classmethod
     def starting_with(cls, times: NDArray[Any]) -> Clock:
         """The clock for these times and others like them."""
         if times.dtype.kind == "f" or len(times) == 0:
             return cls()
-        origin = times.min()
+        if times.dtype.kind == "i":
+            return cls(times.min())
         is_fine = np.datetime_data(times.dtype)[0] == "ns" and np.ptp(times.astype(float)) < 2**53
-        return cls(origin, np.timedelta64(1, "ns" if is_fine else "us"))
+        return cls(times.min(), _NANOSECOND if is_fine else np.timedelta64(1, "us"))
 
     def read(self, times: NDArray[Any]) -> Float64Array:
         """The times as floats."""
-        kind = "f" if self.origin is None else self.origin.dtype.kind
-        if len(times) == 0 or kind == times.dtype.kind == "f":
-            return times.astype(np.float64, copy=False)
-        if kind != times.dtype.kind:
-            words = {"f": "numbers", "m": "durations", "M": "dates"}
-            raise TypeError(
-                f"the times are {words[times.dtype.kind]}, but those of the fit were {words[kind]}"
-            )
-        return self._count(times - self.origin)
+        if len(times) == 0:
+            return np.empty(0)
+        given, fitted = (
+            _KINDS.get(np.asarray(each).dtype.kind, "numbers") for each in (times, self.origin)
+        )
+        if given != fitted:
+            raise TypeError(f"the times are {given}, but those of the fit were {fitted}")
+        if self.tick is None:
+            return np.asarray(times - self.origin, np.float64)
+        whole, rest = np.divmod(times - self.origin, self.tick)
+        return np.asarray(whole + rest / self.tick)
 
     def duration(self, value: Any, name: str) -> Any:
         """A span of time in the clock's ticks."""
-        is_duration = isinstance(value, timedelta | np.timedelta64)
-        if is_duration != (self.origin is not None):
-            kinds = "numbers", "a number"
-            if not is_duration:
-                kinds = "dates or durations", "a duration, such as np.timedelta64(30, 'm')"
+        if not isinstance(value, timedelta | np.timedelta64):
+            if self.tick is None or value == np.inf:
+                return value
             raise TypeError(
-                f"the times are {kinds[0]}, so {name} must be {kinds[1]}, not {value!r}"
+                f"the times are dates or durations, so {name} must be a duration, such as "
+                f"np.timedelta64(30, 'm'), not {value!r}"
             )
-        if not is_duration:
-            return value
-        span = value.to_numpy() if hasattr(value, "to_numpy") else np.timedelta64(value)
-        if np.datetime_data(span.dtype)[0] in ("Y", "M", "generic"):
+        if self.tick is None:
+            raise TypeError(f"the times are numbers, so {name} must be a number, not {value!r}")
+        # In Python's integers, which cannot overflow.
+        if isinstance(value, timedelta):
+            seconds = value.days * 86_400 + value.seconds
+            count = (seconds * 10**6 + value.microseconds) * 1000 + getattr(value, "nanoseconds", 0)
+        elif np.datetime_data(value.dtype)[0] in ("Y", "M", "generic"):
             raise ValueError(f"{name} needs a unit of fixed length, such as days, not {value!r}")
-        return float(self._count(span))
-
-    def _count(self, spans: Any) -> Float64Array:
-        whole, rest = np.divmod(spans, self.tick)
-        return np.asarray(whole + rest / self.tick)
+        else:
+            count = int(value.astype(np.int64)) * int(np.ones((), value.dtype) // _NANOSECOND)
+        return count / int(self.tick // _NANOSECOND)
 
 
 def _holds_times(values: NDArray[Any]) -> bool:
@@ -99,8 +106,8 @@ def _holds_times(values: NDArray[Any]) -> bool:
 
 def _as_table(X: Table) -> NDArray[Any]:
     array = as_array(X, "X")
-    has_times = array.ndim == 2 and _holds_times(array[:1].ravel())
-    return array if has_times else as_matrix(array)
+    is_kept = array.ndim == 2 and (array.dtype.kind in "iu" or _holds_times(array[:1].ravel()))
+    return array if is_kept else as_matrix(array)
 
 
 def _find(column: str | int | None, names: list[Any], is_time: list[bool]) -> int:
@@ -121,13 +128,15 @@ def _find(column: str | int | None, names: list[Any], is_time: list[bool]) -> in
 
 
 def _as_times(values: Table) -> NDArray[Any]:
-    """A 1-D array of floats, of datetime64 in UTC, or of timedelta64."""
+    """A 1-D array of numbers, of datetime64 in UTC, or of timedelta64."""
     if hasattr(values, "to_numpy"):
         import narwhals as nw
 
         series = nw.from_native(values, series_only=True, pass_through=True)
-        is_number = isinstance(series, nw.Series) and series.dtype.is_numeric()
-        values = (series.cast(nw.Float64) if is_number else series).to_numpy()
+        has_gaps = (
+            isinstance(series, nw.Series) and series.dtype.is_numeric() and series.null_count()
+        )
+        values = (series.cast(nw.Float64) if has_gaps else series).to_numpy()
     array = as_array(values, "times")
     if array.ndim != 1:
         raise ValueError(f"times must be 1-D, but has shape {array.shape}")
@@ -140,8 +149,10 @@ def _as_times(values: Table) -> NDArray[Any]:
         raise ValueError(
             "the times are text; convert them to dates or numbers, or name another time_column"
         )
+    if array.dtype.kind in "iu" and np.abs(array.astype(float)).max(initial=0) < 2**62:
+        return array.astype(np.int64)
     if array.dtype.kind not in "mM":
-        return as_floats(array, "times")
+        return as_floats(array, "times").astype(np.float64, copy=False)
     if np.isnat(array).any():
         raise ValueError(f"the times have a missing value at row {np.isnat(array).argmax()}")
     if array.dtype.kind == "M" and np.datetime_data(array.dtype)[0] in ("Y", "M"):

@@ -41,7 +41,8 @@ struct Connectivity {
   std::span<const Index> column_indices = {};
 };
 
-BOTRYS_API int count_components(const Connectivity& connectivity);
+/// Of the rows that have weight.
+BOTRYS_API int count_components(const Connectivity& connectivity, Weights weights = {});
 
 struct LinkageOptions {
   Linkage method = Linkage::single;

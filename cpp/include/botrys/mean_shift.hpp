@@ -26,7 +26,7 @@ enum class MeanShiftKernel : std::uint8_t {
 };
 
 struct MeanShiftOptions {
-  /// estimate_bandwidth if unset.
+  /// If unset, estimate_bandwidth, or for the Gaussian kernel half of it.
   std::optional<double> bandwidth = {};
   MeanShiftKernel kernel = MeanShiftKernel::flat;
   /// The points to start from; if empty, the rows or the bins.

@@ -91,7 +91,10 @@ Rounding::Rounding(const Data& data, size_t n) {
 
 void Rounding::check_entry(double value, size_t row, size_t column, bool is_diagonal) const {
   if (!(std::abs(value) <= largest_value)) {
-    refuse("the distances contain ", fault_of(value), " at row ", row, ", column ", column);
+    refuse("the distances contain ", fault_of(value), " at row ", row, ", column ", column,
+           value == infinity
+               ? ". The density methods take a sparse matrix, in which absent pairs are that far"
+               : "");
   }
   require(value >= -absolute, "Negative values in data: the distance at row ", row, ", column ",
           column, " is negative (", value, ")");

@@ -113,8 +113,10 @@ void finish_merges(std::span<Edge> merges, const Distances& distances, Linkage m
 
 Buffer<Edge> agglomerate(const Distances& distances, const Leaves& leaves, Linkage method,
                          Runner& runner) {
-  const bool is_indexed = has_centers(method) && distances.points() != nullptr &&
-                          leaves.size() >= fewest_rows_to_contract;
+  // A matrix no larger than twice the points is still linear memory, and ties cost it nothing.
+  const bool is_indexed =
+      has_centers(method) && distances.points() != nullptr &&
+      leaves.size() >= std::max(fewest_rows_to_contract, 2 * distances.points()->dims());
   Buffer<Edge> merges = is_indexed ? by_centers(*distances.points(), leaves, method, runner)
                                    : by_matrix(distances, leaves, method, runner);
   finish_merges(merges, distances, method, runner);

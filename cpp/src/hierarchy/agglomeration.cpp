@@ -143,10 +143,13 @@ void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& me
   struct Entry {
     double distance;
     Index cluster;
-    /// The number of merges before its search.
+    /// The number of merges before its search, and before it was made.
     Index time;
+    Index birth;
+    /// Of equals the oldest is first, so that tied clusters grow evenly.
     bool operator<(const Entry& other) const {
-      return distance > other.distance || (distance == other.distance && cluster > other.cluster);
+      if (distance != other.distance) return distance > other.distance;
+      return std::pair(birth, cluster) > std::pair(other.birth, other.cluster);
     }
   };
   const size_t n = clusters.size();
@@ -161,7 +164,8 @@ void merge_closest_pairs(Agglomeration& clusters, size_t leave, Buffer<Edge>& me
     if (now % 16 == 0) runner.advance(static_cast<double>(now) / n);
     clusters.find_nearest(asked, nearest.data());
     for (const Index cluster : asked) {
-      if (nearest[cluster].point != none) heap.push({nearest[cluster].distance, cluster, now});
+      if (nearest[cluster].point != none)
+        heap.push({nearest[cluster].distance, cluster, now, changed[cluster]});
     }
     asked.clear();
     for (; !heap.empty() && asked.size() < most_searches; heap.pop()) {

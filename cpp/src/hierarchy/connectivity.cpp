@@ -16,8 +16,7 @@ namespace {
 template <class Visit>
 void for_each_entry(const Connectivity& graph, const Visit& visit) {
   const auto& [starts, columns] = graph;
-  require(!starts.empty() && starts[0] == 0 && std::ranges::is_sorted(starts) &&
-              starts.back() <= std::ssize(columns),
+  require(starts[0] == 0 && std::ranges::is_sorted(starts) && starts.back() <= std::ssize(columns),
           "the row starts of connectivity must ascend from 0");
   const auto n = static_cast<Index>(starts.size() - 1);
   for (Index row = 0; row < n; ++row) {
@@ -139,7 +138,10 @@ class AdjacentClusters : public Agglomeration {
       Neighbor best{infinity, none};
       for (const auto [kept, other] : lists_[cluster]) {
         const double distance = centers_ ? centers_->between(cluster, other) : kept;
-        if (distance < best.distance || (distance == best.distance && other < best.point))
+        if (distance > best.distance || distance == infinity) continue;
+        // Of equals the smallest, since a merge costs as much as its longer list.
+        if (distance < best.distance ||
+            std::pair(sizes_[other], other) < std::pair(sizes_[best.point], best.point))
           best = {distance, other};
       }
       nearest[cluster] = best;
@@ -163,24 +165,30 @@ class AdjacentClusters : public Agglomeration {
   void merge(Index kept, Index gone) {
     unlist(kept, gone);
     std::vector<Neighbor>& own = lists_[kept];
-    for (size_t i = 0; i < own.size(); ++i) places_[own[i].point] = static_cast<Index>(i);
+    // Looking for a few neighbours is quicker than noting the places of all.
+    const bool notes_places = lists_[gone].size() > 4;
+    for (size_t i = 0; notes_places && i < own.size(); ++i)
+      places_[own[i].point] = static_cast<Index>(i);
     const double kept_share = share_of(method_, sizes_[kept], sizes_[gone]);
     const double gone_share = share_of(method_, sizes_[gone], sizes_[kept]);
     for (const auto [distance, other] : std::exchange(lists_[gone], {})) {
       if (other == kept) continue;
-      if (places_[other] == none) {
+      const size_t place = notes_places
+                               ? places_[other]
+                               : std::ranges::find(own, other, &Neighbor::point) - own.begin();
+      if (place >= own.size()) {
         entry(other, gone).point = kept;
         own.push_back({distance, other});
         continue;
       }
       unlist(other, gone);
       if (centers_) continue;
-      double& joint = own[places_[other]].distance;
+      double& joint = own[place].distance;
       joint = method_ == Linkage::complete ? std::max(joint, distance)
                                            : kept_share * joint + gone_share * distance;
       entry(other, kept).distance = joint;
     }
-    for (const Neighbor& neighbor : own) places_[neighbor.point] = none;
+    for (size_t i = 0; notes_places && i < own.size(); ++i) places_[own[i].point] = none;
     sizes_[kept] += sizes_[gone];
     if (centers_) centers_->merge(kept, gone);
   }
@@ -195,12 +203,14 @@ class AdjacentClusters : public Agglomeration {
 
 }  // namespace
 
-int count_components(const Connectivity& connectivity) {
+int count_components(const Connectivity& connectivity, Weights weights) {
+  require(!connectivity.row_starts.empty(), "connectivity has no row starts");
   const Context context{.n_threads = 1};
   Runner runner(context);
   UnionFind sets(connectivity.row_starts.size(), runner);
-  auto count = static_cast<int>(connectivity.row_starts.size()) - 1;
+  auto count = static_cast<int>(check_weights(weights, connectivity.row_starts.size() - 1));
   for_each_entry(connectivity, [&](Index row, Index column) {
+    if (weight_of(weights, row) == 0 || weight_of(weights, column) == 0) return;
     count -= sets.find(row) != sets.find(column) ? 1 : 0;
     sets.unite(row, column);
   });

@@ -14,7 +14,6 @@ class Divider {
     const Buffer<double> totals = distance_sums(distances, block_, block_, leaves.weights, runner);
     for (size_t i = 0; i < members_.size(); ++i) {
       members_[i] = {leaves.rows[i], weight_of(leaves.weights, i), totals[i], totals[i]};
-      unit_ = std::min(unit_, members_[i].weight);
     }
   }
 
@@ -35,8 +34,7 @@ class Divider {
       totals_[next] = moved;
       rest -= members[next].weight;
       group += members[next].weight;
-      next = move(next, {nullptr, nullptr, nullptr, members[next].weight, rest - unit_, group},
-                  farthest);
+      next = move(next, members[next].weight, rest, group, farthest);
     } while (++count + 1 < members.size() && costs_[next] < 0);
 
     spare_.clear();
@@ -91,12 +89,15 @@ class Divider {
     const size_t lanes = round_up(members.size(), strip_rows);
     totals_.assign(lanes, moved);
     std::ranges::transform(members, totals_.begin(), &Member::total);
+    selves_.assign(lanes, 0);
+    std::ranges::transform(members, selves_.begin(),
+                           [](const Member& member) { return std::min(member.weight, 1.0); });
     to_group_.assign(lanes, 0);
     room(costs_, lanes);
   }
 
   /// Returns the member that would follow most eagerly.
-  size_t move(size_t mover, const simd::Splinter& sizes, double& farthest) {
+  size_t move(size_t mover, double weight, double rest, double group, double& farthest) {
     constexpr size_t run = 1024;
     const size_t n = block_.size();
     const size_t grain = grain_for(8 * distances_.cost(), 64);
@@ -113,8 +114,8 @@ class Divider {
         distances_.tile(block_, {mover, mover + 1}, block_, some, values, 0);
         distances_.finish(values, lanes);
         const size_t found =
-            simd::kernels().merges.splinter({&totals_[first], &to_group_[first], &costs_[first],
-                                             sizes.weight, sizes.rest, sizes.group},
+            simd::kernels().merges.splinter({&totals_[first], &selves_[first], &to_group_[first],
+                                             &costs_[first], weight, rest, group},
                                             values, lanes, &largest);
         if (found < lanes) best = better(best, first + found);
       }
@@ -131,14 +132,13 @@ class Divider {
   const Distances& distances_;
   Runner& runner_;
   Buffer<Member> members_;
-  /// The weight of a row's own copy, which its mean distance to the rest leaves out.
-  double unit_ = 1;
 
   // The cluster being split.
   Block block_;
   Block worn_;
   Buffer<Index> rows_;
   Buffer<double> totals_;
+  Buffer<double> selves_;
   Buffer<double> to_group_;
   Buffer<double> costs_;
   Buffer<Member> spare_;

@@ -153,8 +153,11 @@ MeanShiftResult mean_shift(Data data, const MeanShiftOptions& options, const Con
   Runner runner(context);
   const Distances distances(data, {}, runner);
   const Points& points = *distances.points();
+  // A flat kernel joins peaks that are a bandwidth apart, and a Gaussian those twice as far.
+  const double share = options.kernel == MeanShiftKernel::gaussian ? 0.5 : 1;
   const double bandwidth =
-      options.bandwidth ? given : bandwidth_of(distances, {.weights = options.weights}, runner);
+      options.bandwidth ? given
+                        : share * bandwidth_of(distances, {.weights = options.weights}, runner);
 
   const Distinct distinct(points, options.weights, runner);
   const NeighborIndex index(points, Rows(distinct.rows), runner);

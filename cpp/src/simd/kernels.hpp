@@ -163,10 +163,12 @@ struct MergeStep {
 struct Splinter {
   /// Each row's weighted distances to its whole cluster; NaN for a row that may not move.
   const double* totals;
+  /// The weight of its own copy, which its mean distance to the rest leaves out.
+  const double* selves;
   double* to_group;
   double* costs;
   double weight;
-  /// What to divide the sums by for a mean distance.
+  /// The weights of the two sides, after the move.
   double rest;
   double group;
 };

@@ -97,7 +97,9 @@ BOTRYS_KERNEL inline size_t splinter(const Splinter& given, const double* distan
     farthest = xsimd::max(farthest, distance);
     const Doubles to_group = load(step.to_group + i) + step.weight * distance;
     to_group.store_unaligned(step.to_group + i);
-    const Doubles cost = to_group * step.rest - (load(step.totals + i) - to_group) * step.group;
+    const Doubles others = xsimd::max(step.rest - load(step.selves + i), Doubles(DBL_MIN));
+    const Doubles cost =
+        (to_group * others - (load(step.totals + i) - to_group) * step.group) / others;
     cost.store_unaligned(step.costs + i);
     return cost;
   };

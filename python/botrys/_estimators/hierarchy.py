@@ -94,11 +94,11 @@ class Agglomerator(_TreeCutter):
         check_choice("linkage", self.linkage, _LINKAGES)
         self._check_cut(len(data), weights)
         graph = self._graph(data)
-        components = (
-            1
-            if graph is None
-            else _core.count_components(connectivity=graph, n_jobs=None, progress=None)
-        )
+        components = 1
+        if graph is not None:
+            components = _core.count_components(
+                connectivity=graph, sample_weight=weights, n_jobs=None, progress=None
+            )
         if components > 1:
             warnings.warn(
                 f"the connectivity graph has {components} components, so every two of them are "

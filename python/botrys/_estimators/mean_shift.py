@@ -23,7 +23,7 @@ class MeanShift(Clusterer):
     ----------
     bandwidth : float, optional
         The radius of the flat kernel, or the standard deviation of the Gaussian. By default it is
-        `estimate_bandwidth`, which takes quadratic time.
+        `estimate_bandwidth`, which takes quadratic time, or for the Gaussian half of that.
     seeds : array-like of shape (n_seeds, n_features), optional
         The points to start from; by default the rows, or the bins.
     bin_seeding : bool, default=False
