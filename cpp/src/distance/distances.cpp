@@ -24,7 +24,7 @@ Distances Distances::tabulated(Runner& runner) const {
   constexpr size_t most_rows = 1024;
   constexpr size_t least_cost = 4;
   const size_t n = size();
-  if (!points_ || n > most_rows || cost() < least_cost) return *this;
+  if (!points_ || n > std::max(most_rows, 2 * points_->dims()) || cost() < least_cost) return *this;
   const auto table = std::make_shared<Buffer<double>>(n * n);
   fill_matrix(*points_, *table, runner);
   Distances result(Matrix::computed(table->data(), n));

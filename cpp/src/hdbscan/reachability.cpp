@@ -25,7 +25,7 @@ class TreeBuilder {
     const Points& points = *distances.points();
     const Distinct distinct(points, options_.weights, runner_);
     NeighborIndex index(points, Rows(distinct.rows), runner_);
-    if (index_pays_for_tree(points, distinct.size())) {
+    if (NeighborIndex::pays(points)) {
       // Longer lists spare the spanning tree little.
       constexpr size_t longest_list = 64;
       const Buffer<double> weights = distinct.totals(options_.weights, index.rows(), runner_);

@@ -13,6 +13,12 @@ constexpr size_t list_length = 31;
 /// Lists of that length seldom leave fewer than one cluster for this many rows.
 constexpr size_t best_contraction = 16;
 
+/// Whether a matrix beats an index of the centres. One no larger than twice the points is still
+/// linear memory, and ties cost it nothing.
+bool is_small(size_t rows, size_t dims) {
+  return rows < std::max(std::min(125 * (dims + 1), fewest_rows_to_contract), 2 * dims);
+}
+
 /// How many clusters to leave for the matrix. Their centres rule out fewer pairs in more
 /// dimensions.
 size_t matrix_side(const Distances& distances) {
@@ -113,10 +119,8 @@ void finish_merges(std::span<Edge> merges, const Distances& distances, Linkage m
 
 Buffer<Edge> agglomerate(const Distances& distances, const Leaves& leaves, Linkage method,
                          Runner& runner) {
-  // A matrix no larger than twice the points is still linear memory, and ties cost it nothing.
-  const bool is_indexed =
-      has_centers(method) && distances.points() != nullptr &&
-      leaves.size() >= std::max(fewest_rows_to_contract, 2 * distances.points()->dims());
+  const bool is_indexed = has_centers(method) && distances.points() != nullptr &&
+                          !is_small(leaves.size(), distances.points()->dims());
   Buffer<Edge> merges = is_indexed ? by_centers(*distances.points(), leaves, method, runner)
                                    : by_matrix(distances, leaves, method, runner);
   finish_merges(merges, distances, method, runner);

@@ -78,7 +78,7 @@ void require_squares(const Matrix& matrix) {
 
 Dendrogram linkage(Data data, const LinkageOptions& options, const Context& context) {
   // With fewer rows, looking for repeats costs more than they can.
-  constexpr size_t fewest_rows_to_join = 1000;
+  constexpr size_t fewest_rows_to_join = 200;
   check_options(data, options);
   check_rows(data, options.weights);
   Runner runner(context);

@@ -44,7 +44,8 @@ class ClusterMatrix::Filler {
         starts.push_back(cluster);
     }
     PerWorker<Scratch> scratch(matrix_.runner_);
-    const size_t grain = grain_for(band * columns_.size() * members_.distances.cost() / 2);
+    const size_t grain =
+        matrix_.grain_within(band * columns_.size() * members_.distances.cost() / 2);
     matrix_.runner_.ranges(starts.size() - 1, grain, [&](const Range& tasks) {
       for (size_t task = tasks.begin; task < tasks.end; ++task) {
         const Range clusters{starts[task], starts[task + 1]};
@@ -168,8 +169,10 @@ ClusterMatrix::ClusterMatrix(const Members& members, Runner& runner)
       steps_seen_(size()) {
   require_room(size(), members.distances.size(), method_);
   for (size_t i = 0; i < size(); ++i) sizes_[i] = members.sizes[names_[i]];
-  values_.resize(size() * stride_);
-  steps_.reserve(size());
+  values_.resize(round_up(size(), strip_rows) * stride_);
+  constexpr size_t most_eager_rows = 1200;
+  eager_.resize(size() <= most_eager_rows ? size() : 0);
+  std::iota(eager_.begin(), eager_.end(), 0);
   runner.stage("distances");
   Filler(*this, members).run();
   mirror();
@@ -177,65 +180,80 @@ ClusterMatrix::ClusterMatrix(const Members& members, Runner& runner)
 
 void ClusterMatrix::mirror() {
   constexpr size_t side = 64;
-  const size_t n = size();
+  const size_t n = round_up(size(), strip_rows);
+  std::fill(values_.data() + size() * stride_, values_.data() + values_.size(), 0);
   const size_t across = ceil_div(n, side);
-  const auto join = [&](const auto& combine) {
-    runner_.ranges(across * across, 8, [&](const Range& tasks) {
-      for (size_t task = tasks.begin; task < tasks.end; ++task) {
-        const size_t top = task / across * side;
-        const size_t left = task % across * side;
-        for (size_t i = top; left >= top && i < std::min(n, top + side); ++i) {
-          double* upper = row(i);
-          double* lower = row(0) + i;
-          for (size_t j = std::max(left, i + 1); j < std::min(n, left + side); ++j) {
-            upper[j] = lower[j * stride_] = combine(upper[j], lower[j * stride_], i, j);
-          }
-          if (left == top) upper[i] = infinity;
-        }
-      }
-    });
-  };
-  if (rule_ == simd::MergeRule::farthest)
-    return join([](double a, double b, auto... /*clusters*/) { return std::max(a, b); });
-  if (rule_ == simd::MergeRule::linear || std::ranges::count(sizes_, 1.0) == std::ssize(sizes_)) {
-    return join([](double a, double b, auto... /*clusters*/) { return a + b; });
-  }
-  join([&](double a, double b, size_t i, size_t j) {
-    return (a + b) / (0.5 / sizes_[i] + 0.5 / sizes_[j]);
+  runner_.ranges(across * across, grain_within(side * side), [&](const Range& tasks) {
+    for (size_t task = tasks.begin; task < tasks.end; ++task) {
+      const size_t top = task / across * side;
+      const size_t left = task % across * side;
+      if (left < top) continue;
+      simd::kernels().merges.fold_mirror(rule_, row(top) + left, row(left) + top, stride_,
+                                         std::min(side, n - top), std::min(side, n - left));
+    }
+  });
+  const bool is_weighted =
+      rule_ == simd::MergeRule::ward && std::ranges::count(sizes_, 1.0) < std::ssize(sizes_);
+  runner_.ranges(size(), grain_within(is_weighted ? 2 * size() : 16), [&](const Range& rows) {
+    for (size_t i = rows.begin; i < rows.end; ++i) {
+      for (size_t j = 0; is_weighted && j < size(); ++j)
+        row(i)[j] /= 0.5 / sizes_[i] + 0.5 / sizes_[j];
+      row(i)[i] = infinity;
+    }
   });
 }
 
 double* ClusterMatrix::row_at(Index cluster, size_t time) {
   const size_t seen = std::exchange(steps_seen_[cluster], time);
+  if (seen == time) return row(cluster);
   simd::kernels().merges.replay(rule_, steps_.data() + seen, time - seen, sizes_[cluster],
                                 row(cluster));
   return row(cluster);
 }
 
 void ClusterMatrix::find_nearest(View<Index> clusters, Neighbor* nearest) {
-  runner_.ranges(clusters.size(), grain_for(2 * size()), [&](const Range& range) {
-    for (const Index cluster : clusters.subspan(range.begin, range.size())) {
-      const double* distances = row_at(cluster, steps_.size());
-      const size_t other = simd::kernels().argmin(distances, size()) % size();
-      nearest[cluster] = {distances[other],
-                          distances[other] < infinity ? static_cast<Index>(other) : none};
-    }
-  });
+  runner_.ranges(clusters.size(), grain_within(eager_.empty() ? 2 * size() : size() / 4),
+                 [&](const Range& range) {
+                   for (const Index cluster : clusters.subspan(range.begin, range.size())) {
+                     const double* distances = row_at(cluster, steps_.size());
+                     const size_t other = simd::kernels().argmin(distances, size()) % size();
+                     nearest[cluster] = {distances[other], distances[other] < infinity
+                                                               ? static_cast<Index>(other)
+                                                               : none};
+                   }
+                 });
+}
+
+simd::MergeStep ClusterMatrix::step_of(const Edge& pair) const {
+  const auto [kept, gone, height] = pair;
+  if (rule_ == simd::MergeRule::ward) return {kept, gone, sizes_[kept], sizes_[gone], height};
+  const double kept_share = share_of(method_, sizes_[kept], sizes_[gone]);
+  const double gone_share = share_of(method_, sizes_[gone], sizes_[kept]);
+  return {kept, gone, kept_share, gone_share,
+          has_centers(method_) ? kept_share * gone_share * height : 0};
+}
+
+void ClusterMatrix::merge_eagerly(const Edge& pair) {
+  double* merged = row(pair.a);
+  simd::kernels().merges.merge_rows(rule_, step_of(pair), merged, row(pair.b), sizes_.data(),
+                                    size());
+  sizes_[pair.a] += sizes_[pair.b];
+  eager_.erase(std::ranges::lower_bound(eager_, pair.b));
+  for (const Index other : eager_) {
+    row(other)[pair.a] = merged[other];
+    row(other)[pair.b] = infinity;
+  }
 }
 
 // Merges commute but for rounding, so the pairs' rows are all joined first, and then catch up with
 // each other's merges as any row does.
 void ClusterMatrix::merge(View<Edge> pairs) {
-  const size_t time = steps_.size();
-  for (const auto [kept, gone, height] : pairs) {
-    const double kept_share = share_of(method_, sizes_[kept], sizes_[gone]);
-    const double gone_share = share_of(method_, sizes_[gone], sizes_[kept]);
-    steps_.push_back(
-        rule_ == simd::MergeRule::ward
-            ? simd::MergeStep{kept, gone, sizes_[kept], sizes_[gone], height}
-            : simd::MergeStep{kept, gone, kept_share, gone_share,
-                              has_centers(method_) ? kept_share * gone_share * height : 0});
+  if (!eager_.empty()) {
+    for (const Edge& pair : pairs) merge_eagerly(pair);
+    return;
   }
+  const size_t time = steps_.size();
+  for (const Edge& pair : pairs) steps_.push_back(step_of(pair));
   runner_.ranges(pairs.size(), grain_for(2 * size()), [&](const Range& range) {
     for (const simd::MergeStep& step :
          std::span(steps_).subspan(time + range.begin, range.size())) {

@@ -6,8 +6,8 @@
 
 namespace botrys {
 
-/// Writing a column would miss the cache in every row, so each row catches up with the merges only
-/// when it is next read.
+/// In a large matrix, writing a column would miss the cache in every row, so each row catches up
+/// with the merges only when it is next read.
 class ClusterMatrix : public Agglomeration {
  public:
   /// Throws TooLarge if the matrix of so many clusters cannot fit.
@@ -30,6 +30,12 @@ class ClusterMatrix : public Agglomeration {
   /// The row after the first `time` merges.
   double* row_at(Index cluster, size_t time);
   void mirror();
+  [[nodiscard]] simd::MergeStep step_of(const Edge& pair) const;
+  void merge_eagerly(const Edge& pair);
+  /// A small matrix is best kept in one core's cache.
+  [[nodiscard]] size_t grain_within(size_t cycles) const {
+    return grain_for(size() < 512 ? cycles / 16 : cycles);
+  }
 
   Runner& runner_;
   Linkage method_;
@@ -40,6 +46,8 @@ class ClusterMatrix : public Agglomeration {
   Buffer<double> sizes_;
   std::vector<simd::MergeStep> steps_;
   std::vector<size_t> steps_seen_;
+  /// The clusters that are left, if their columns are written at once.
+  std::vector<Index> eager_;
 };
 
 }  // namespace botrys

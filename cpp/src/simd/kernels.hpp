@@ -195,6 +195,10 @@ struct MergeKernels {
   /// Adds the first `n` columns of weighted rows to `into`, or without weights takes the greatest.
   void (*fold_rows)(const double* tile, size_t rows, size_t stride, size_t n, const double* weights,
                     double* into);
+  /// Sets a block of a matrix and its mirror image to their sum, or under `farthest` the greater.
+  /// The sides are whole strips.
+  void (*fold_mirror)(MergeRule, double* upper, double* lower, size_t stride, size_t rows,
+                      size_t columns);
   /// Writes values / (terms + term) for these of 64 lanes, and infinity for the others. Returns the
   /// lanes that have the least.
   uint64_t (*least_ratio)(const double* values, const double* terms, double term, uint64_t lanes,

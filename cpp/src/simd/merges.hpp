@@ -72,6 +72,26 @@ BOTRYS_KERNEL inline void fold_rows(const double* tile, size_t rows, size_t stri
   run([=](auto total, auto value, size_t row) { return total + weights[row] * value; });
 }
 
+BOTRYS_KERNEL inline void fold_mirror(MergeRule rule, double* upper, double* lower, size_t stride,
+                                      size_t rows, size_t columns) {
+  for (size_t i = 0; i < rows; i += double_lanes) {
+    for (size_t j = upper == lower ? i : 0; j < columns; j += double_lanes) {
+      double* above = upper + i * stride + j;
+      double* below = lower + j * stride + i;
+      Doubles square[double_lanes];
+      unrolled<double_lanes>([&](size_t r) { square[r] = load(below + r * stride); });
+      transpose(square);
+      unrolled<double_lanes>([&](size_t r) {
+        const Doubles own = load(above + r * stride);
+        square[r] = rule == MergeRule::farthest ? greater(own, square[r]) : own + square[r];
+        square[r].store_unaligned(above + r * stride);
+      });
+      transpose(square);
+      unrolled<double_lanes>([&](size_t r) { square[r].store_unaligned(below + r * stride); });
+    }
+  }
+}
+
 BOTRYS_KERNEL inline uint64_t least_ratio(const double* values, const double* terms, double term,
                                           uint64_t lanes, double* out) {
   constexpr size_t vectors = 64 / double_lanes;
@@ -137,7 +157,7 @@ BOTRYS_KERNEL inline void min_plus(const MinPlus& product) {
   }
 }
 
-inline constexpr MergeKernels merge_kernels{merge_rows,  replay,   fold_rows,
+inline constexpr MergeKernels merge_kernels{merge_rows,  replay,   fold_rows, fold_mirror,
                                             least_ratio, splinter, min_plus};
 
 }  // namespace

@@ -68,8 +68,10 @@ void ClusterSums::add_lower_bounds(Rows places, const Range& targets, double* su
                                    Scratch& scratch) const {
   const Screen screen(frame_);
   const size_t words = screen.words();
+  // A query's words are read faster side by side, which repays a copy only over many targets.
+  const bool copies = targets.size() > 64;
   Word* codes = room(scratch.query_codes, places.count * words);
-  screen.copy_rows(codes_.data(), places, codes);
+  if (copies) screen.copy_rows(codes_.data(), places, codes);
   constexpr size_t height = tile_size / widest_tile;
   double* tile = room(scratch.tile, tile_size);
   Word* scores = room(scratch.scores, tile_size);
@@ -82,9 +84,12 @@ void ClusterSums::add_lower_bounds(Rows places, const Range& targets, double* su
     for (size_t top = 0; top < places.count; top += height) {
       const size_t band = std::min(height, places.count - top);
       const Word* queries[height];
-      for (size_t i = 0; i < band; ++i) queries[i] = codes + (top + i) * words;
-      simd::kernels().screen.scores(
-          {queries, band, 1, &codes_[first * words], stride / code_strip_rows, words}, scores);
+      for (size_t i = 0; i < band; ++i)
+        queries[i] =
+            copies ? codes + (top + i) * words : screen.strip_row(codes_.data(), places[top + i]);
+      simd::kernels().screen.scores({queries, band, copies ? 1 : code_strip_rows,
+                                     &codes_[first * words], stride / code_strip_rows, words},
+                                    scores);
       for (size_t i = 0; i < band; ++i) {
         screen.lower_bounds(points_.geometry(), scores + i * stride, *queries[i], stride,
                             tile + i * stride);
