@@ -22,9 +22,9 @@ inline size_t list_length_for_tree(size_t dims) { return std::min<size_t>(2 + di
 Buffer<Edge> spanning_tree(const NeighborIndex& index, const NeighborLists& lists, bool mutual,
                            Runner& runner);
 
-/// Under mutual reachability: every
-/// pair within `limit` that is in some minimum spanning forest and is not in the lists, with its
-/// distance, among a few others. Gives nothing if ties make more than `most` of them.
+/// Under mutual reachability: every pair within `limit` that is in some minimum spanning forest and
+/// is not in the lists, with its distance, among a few others. Gives nothing if ties make more than
+/// `most` of them.
 std::optional<Buffer<Edge>> bridging_edges(const NeighborIndex& index, const NeighborLists& lists,
                                            double limit, size_t most, Runner& runner);
 
