@@ -8,21 +8,35 @@ add_library(botrys
   src/base/team_openmp.cpp
   src/base/team_threads.cpp
   src/simd/dispatch.cpp
+  src/linalg/cholesky.cpp
   src/distance/distances.cpp
   src/distance/distinct.cpp
   src/distance/geometry.cpp
+  src/distance/learn.cpp
   src/distance/matrix.cpp
+  src/distance/measure.cpp
+  src/distance/measures/objects.cpp
+  src/distance/measures/series.cpp
+  src/distance/measures/sparse.cpp
+  src/distance/measures/strings.cpp
+  src/distance/measures/table.cpp
   src/distance/pairwise.cpp
   src/distance/points.cpp
   src/distance/row_scan.cpp
   src/distance/screen.cpp
+  src/distance/sparse_rows.cpp
   src/distance/sums.cpp
+  src/distance/variables.cpp
+  src/distance/warping.cpp
+  src/distance/whitening.cpp
   src/neighbors/assignment.cpp
   src/neighbors/centers.cpp
   src/neighbors/index.cpp
   src/neighbors/moving.cpp
   src/neighbors/nearest.cpp
+  src/neighbors/scan.cpp
   src/neighbors/search.cpp
+  src/neighbors/sparse_centers.cpp
   src/neighbors/sweep.cpp
   src/neighbors/tree.cpp
   src/graph/boruvka.cpp
@@ -36,9 +50,11 @@ add_library(botrys
   src/dendrogram/export.cpp
   src/dendrogram/layout.cpp
   src/dendrogram/leaf_ordering.cpp
-  src/prediction/given.cpp
+  src/prediction/row_distances.cpp
   src/prediction/nearest.cpp
   src/iteration/center_sums.cpp
+  src/iteration/measured.cpp
+  src/iteration/trials.cpp
   src/centroid/assigner.cpp
   src/centroid/coded.cpp
   src/centroid/coded_trials.cpp
@@ -46,8 +62,16 @@ add_library(botrys
   src/centroid/lloyd.cpp
   src/centroid/plain_trials.cpp
   src/centroid/seeding.cpp
+  src/centroid/sparse.cpp
+  src/prototypes/centers.cpp
+  src/prototypes/levels.cpp
+  src/prototypes/prototypes.cpp
+  src/series/barycenters.cpp
+  src/series/kmeans.cpp
+  src/medoid/assign.cpp
   src/medoid/kmedoids.cpp
   src/medoid/medoids.cpp
+  src/medoid/sampling.cpp
   src/medoid/start.cpp
   src/medoid/swap.cpp
   src/density/dbscan.cpp

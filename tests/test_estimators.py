@@ -25,7 +25,8 @@ def expected_failures(estimator):
     if "random_state" not in estimator.get_params():
         return {}
     reason = "a weight equals copies of the row only from a given start"
-    return {
+    continuous = {"check_clustering": "no two of its values are one category"}
+    return (continuous if isinstance(estimator, botrys.KModes) else {}) | {
         "check_sample_weight_equivalence_on_dense_data": reason,
         "check_sample_weight_equivalence_on_sparse_data": reason,
     }
@@ -80,11 +81,11 @@ def test_columns_must_be_those_of_the_fit(job):
     frame = pd.DataFrame(three_blobs()[0], columns=["a", "b"])
     model = job.fit(frame)
     assert_array_equal(model.feature_names_in_, ["a", "b"])
-    with pytest.raises(ValueError, match="feature names"):
+    with pytest.raises(ValueError, match="(?s)feature names.*Column 0 is 'b', and was 'a'"):
         model.predict(frame[["b", "a"]])
 
 
-@each("job", ESTIMATORS)
+@each("job", [job for job in ESTIMATORS if job.has("labels")])
 def test_in_a_pipeline(job):
     X, y = three_blobs()
     pipeline = make_pipeline(StandardScaler(), job.make(Settings(eps=0.3)))

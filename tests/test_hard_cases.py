@@ -93,9 +93,8 @@ def test_fewer_distinct_rows_than_clusters(job):
     assert np.isfinite(result.get("centers", 0)).all()
 
 
-@each("job", jobs_with("k", without="labels"))
-def test_fewer_distinct_rows_than_seeds(job):
-    rows = job(B[::100][y], Settings(k=5))["rows"]
+def test_fewer_distinct_rows_than_seeds():
+    rows = botrys.kmeans_plusplus(B[::100][y], 5, random_state=0)[1]
     assert len(rows) == 5
     assert set(y[rows]) == {0, 1, 2}
 
@@ -121,8 +120,12 @@ def test_no_rows(job):
 
 
 @each("dtype", FLOATS)
-@each("value", (np.nan, np.inf, -np.inf))
-@each("job", JOBS)
+@pytest.mark.parametrize(
+    ("job", "value"),
+    [(job, np.nan) for job in jobs_with(without="tables")]
+    + [(job, value) for job in JOBS for value in (np.inf, -np.inf)],
+    ids=str,
+)
 def test_a_cell_that_is_not_finite(job, value, dtype):
     X = three_blobs(9)[0].astype(dtype)
     model = job.make and job.fit(X)
@@ -134,11 +137,12 @@ def test_a_cell_that_is_not_finite(job, value, dtype):
             model.predict(X)
 
 
-@each("job", JOBS)
+@each("job", jobs_with(without="tables"))
 def test_a_missing_cell_in_a_data_frame(job):
     frame = pd.DataFrame(B.round()).astype("Int64")
-    frame.iloc[217, 1] = pd.NA
-    with pytest.raises(ValueError, match=r"row 217.*column 1"):
+    column = 0 if job.has("series") else 1  # At the end of a series, it is padding.
+    frame.iloc[217, column] = pd.NA
+    with pytest.raises(ValueError, match=rf"row 217.*column {column}"):
         job(frame)
 
 
@@ -184,7 +188,8 @@ def test_layout_and_type(job, form, tmp_path):
     if form == "bool":
         X, settings = (B > [10, 30]).astype(float), Settings(eps=0.5)
     given = FORMS[form](X, tmp_path)
-    expected = job(X, settings)
+    categories = {"categorical": [0, 1]} if (job.name, form) == ("KPrototypes", "bool") else {}
+    expected = job(X, settings, **categories)
     if form == "float32":
         assert_close(job(given, settings), expected, 1e-5)
     else:
@@ -202,7 +207,7 @@ def test_predict_in_the_other_float_type(job, fitted, asked):
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, polars_frame], ids=["pandas", "polars"])
-@each("job", JOBS)
+@each("job", jobs_with(without="tables"))
 def test_a_text_column(job, frame):
     with pytest.raises(ValueError, match=r'colour.*metric="gower"'):
         job(frame({"size": B[:, 0], "colour": ["red", "green", "blue"] * 100}))
@@ -285,7 +290,7 @@ def test_a_weight_is_a_number_of_copies(job):
     copies = np.repeat(np.arange(300), counts)
     result, expected = job(X, sample_weight=counts), job(X[copies])
     assert_same_partition(result["labels"][copies], expected["labels"])
-    if "total" in result:
+    if "total" in result and not job.has("samples"):
         assert result["total"] == pytest.approx(expected["total"], rel=1e-9)
     if "lengths" in result:  # the core distances; a later copy has a reachability of its own
         assert_array_equal(result["lengths"][1, copies], expected["lengths"][1])

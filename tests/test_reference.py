@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster import hierarchy
@@ -161,3 +162,23 @@ def test_silhouette(X, params, result):
     assert_allclose(widths, result["widths"], rtol=0, atol=1e-9)
     score = botrys.metrics.silhouette_score(X, params["labels"], metric=params["metric"])
     assert score == pytest.approx(result["mean"], rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    "record",
+    json.loads(Path(FOLDER, "expected", "gower.json").read_text()),
+    ids=lambda record: record["data"],
+)
+def test_gower(record):
+    params = record["params"]
+    frame = pd.read_csv(Path(FOLDER, "data", f"{record['data']}.csv"))[params["columns"]]
+    kinds = dict(zip(params["columns"], params["kinds"], strict=True))
+    for name, kind in kinds.items():
+        if kind == "ordinal":
+            frame[name] = pd.Categorical(frame[name], range(-1, 30), ordered=True)
+        elif kind != "numeric":
+            frame[name] = frame[name].astype("category" if kind == "nominal" else "boolean")
+    asymmetric = [name for name, kind in kinds.items() if kind == "asymmetric_binary"]
+    metric = botrys.distances.Gower(weights=params["weights"], asymmetric=asymmetric)
+    D = botrys.pairwise_distances(frame, metric=metric)
+    assert_allclose(squareform(D), record["result"]["distances"], rtol=1e-9)

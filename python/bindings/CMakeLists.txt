@@ -11,8 +11,11 @@ pybind11_add_module(_core NO_EXTRAS OPT_SIZE
   hierarchy.cpp
   mean_shift.cpp
   medoid.cpp
+  metric.cpp
   module.cpp
   predictor.cpp
+  prototypes.cpp
+  series.cpp
   validity.cpp)
 target_link_libraries(_core PRIVATE botrys::botrys)
 target_compile_definitions(_core PRIVATE

@@ -53,10 +53,6 @@ Data condensed_array(py::handle value, const char* name) {
   return data;
 }
 
-bool is_precomputed(const py::tuple& metric) {
-  return std::string(py::str(metric[0])) == "precomputed";
-}
-
 }  // namespace
 
 std::string Call::complaint(const char* name, const std::string& expected, py::handle value) {
@@ -111,43 +107,59 @@ std::uint32_t Call::seed() const {
   return static_cast<std::uint32_t>(whole_number((*this)["seed"], "random_state", 0, highest));
 }
 
-Metric Call::metric() const {
-  using Kind = Metric::Kind;
-  const py::tuple fields = (*this)["metric"];
-  if (is_precomputed(fields)) return {};
-  return {.kind = choose<Kind>(fields[0], "metric",
-                               {{"euclidean", Kind::euclidean},
-                                {"sqeuclidean", Kind::sqeuclidean},
-                                {"manhattan", Kind::manhattan},
-                                {"chebyshev", Kind::chebyshev},
-                                {"minkowski", Kind::minkowski},
-                                {"cosine", Kind::cosine},
-                                {"haversine", Kind::haversine}}),
-          .p = fields[1].cast<double>(),
-          .radius = fields[2].cast<double>(),
-          .degrees = fields[3].cast<bool>()};
-}
-
 Data Call::points(const char* name) const {
   return given(name) ? float_array((*this)[name], name, 2, Data::Layout::dense) : Data{};
 }
 
-Data Call::data(const char* name) {
-  if (!is_precomputed((*this)["metric"])) return points(name);
+Data Call::rows(const char* name) {
   const py::object value = (*this)[name];
-  if (py::isinstance<py::tuple>(value)) return sparse(value, name);
-  if (py::isinstance<py::array>(value) && py::array(value).ndim() == 1) {
-    return condensed_array(value, name);
+  if (py::isinstance<py::array_t<bool, py::array::c_style>>(value)) {
+    const py::array& held = hold(value, name, 2);
+    return flags(static_cast<const bool*>(held.data()), static_cast<std::size_t>(held.shape(0)),
+                 static_cast<std::size_t>(held.shape(1)));
   }
+  if (value.is_none() || py::isinstance<py::array>(value)) return points(name);
+  return py::hasattr(value, "indptr") ? sparse(value, name, Data::Layout::sparse)
+                                      : items(value, name);
+}
+
+Data Call::data(const char* name) {
+  if (!is_precomputed()) return rows(name);
+  const py::object value = (*this)[name];
+  if (!py::isinstance<py::array>(value)) return sparse(value, name, Data::Layout::sparse_matrix);
+  if (py::array(value).ndim() == 1) return condensed_array(value, name);
   return float_array(value, name, 2, Data::Layout::matrix);
 }
 
-Data Call::sparse(const py::tuple& parts, const char* name) {
-  Data data = float_array(parts[0], name, 1, Data::Layout::sparse_matrix);
+Data Call::items(py::handle given, const char* name) {
+  const py::array values = given.attr("values");
+  const auto starts = borrow<std::int64_t>(given.attr("starts"), "starts");
+  if (starts.empty() || starts.back() != values.shape(0))
+    throw py::value_error(std::string(name) + " is malformed");
+  const std::size_t n = starts.size() - 1;
+  if (values.dtype().kind() == 'O')
+    return objects(static_cast<PyObject* const*>(hold(values, name, 1).data()), n);
+  if (values.dtype().kind() == 'u')
+    return strings(reinterpret_cast<const char32_t*>(borrow<std::uint32_t>(values, name).data()),
+                   starts.data(), n);
+  Data data = float_array(values, name, 2, Data::Layout::series);
+  data.row_starts = starts.data();
+  if (const py::object columns = given.attr("columns"); !columns.is_none()) {
+    data.layout = Data::Layout::dense;
+    data.columns = columns.cast<std::size_t>();
+    if (n * data.columns != data.rows) throw py::value_error(std::string(name) + " is malformed");
+  }
+  data.rows = n;
+  return data;
+}
+
+Data Call::sparse(py::handle matrix, const char* name, Data::Layout layout) {
+  Data data = float_array(matrix.attr("data"), name, 1, layout);
   const std::size_t n_values = data.rows;
-  const auto columns = borrow<Index>(parts[1], "indices");
-  const auto starts = borrow<std::int64_t>(parts[2], "indptr");
-  const py::tuple shape = parts[3];
+  const auto columns = borrow<Index>(
+      matrix.attr("indices").attr("astype")("int32", py::arg("copy") = false), "indices");
+  const auto starts = borrow<std::int64_t>(matrix.attr("indptr"), "indptr");
+  const py::tuple shape = matrix.attr("shape");
   data.rows = static_cast<std::size_t>(whole_number(shape[0], "the row count", 0, highest_int));
   data.columns =
       static_cast<std::size_t>(whole_number(shape[1], "the column count", 0, highest_int));
@@ -178,6 +190,8 @@ void Call::run_void(const std::function<void(const Context&)>& work) const {
       throw py::value_error("n_jobs must not be 0; None or -1 uses every core");
     }
   }
+  // A Python function holds the GIL, and need not be safe to call from other threads.
+  if (function_ != nullptr) context.n_threads = 1;
 
   // The callbacks may run inside a parallel region, which no exception may leave.
   std::exception_ptr raised;

@@ -36,7 +36,8 @@ class Call {
   [[nodiscard]] int integer_or(const char* name, int unset, int lowest) const;
   [[nodiscard]] double real(const char* name) const;
   [[nodiscard]] std::uint32_t seed() const;
-  [[nodiscard]] Metric metric() const;
+  /// Only once for a call.
+  Metric metric();
 
   template <class Enum>
   [[nodiscard]] Enum choice(const char* name, Choices<Enum> choices) const {
@@ -45,7 +46,9 @@ class Call {
 
   /// A 2-D array of points. None gives an empty view.
   [[nodiscard]] Data points(const char* name) const;
-  /// Points or, if the metric is precomputed, distances: square, condensed or sparse.
+  /// The same, or booleans, a CSR matrix or botrys._items.Items.
+  Data rows(const char* name);
+  /// Rows or, if the metric is precomputed, distances: square, condensed or sparse.
   Data data(const char* name);
   Weights weights() { return array<double>("sample_weight"); }
 
@@ -93,10 +96,15 @@ class Call {
   static std::string complaint(const char* name, const std::string& expected, py::handle value);
   static long long whole_number(py::handle value, const char* name, long long low, long long high);
   const py::array& hold(py::array array, const char* name, int rank);
-  Data sparse(const py::tuple& parts, const char* name);
+  [[nodiscard]] bool is_precomputed() const;
+  Data sparse(py::handle matrix, const char* name, Data::Layout layout);
+  Data items(py::handle given, const char* name);
 
   py::dict keywords_;
   std::vector<py::array> held_;
+  std::vector<Variable> variables_;
+  /// The metric, if it is a Python function.
+  PyObject* function_ = nullptr;
 };
 
 /// A 1-D array that takes over the vector's memory.
@@ -121,6 +129,8 @@ void bind_hierarchy(py::module_& module);
 void bind_mean_shift(py::module_& module);
 void bind_medoid(py::module_& module);
 void bind_predictor(py::module_& module);
+void bind_prototypes(py::module_& module);
+void bind_series(py::module_& module);
 void bind_validity(py::module_& module);
 
 }  // namespace botrys::python

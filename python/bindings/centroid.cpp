@@ -1,6 +1,4 @@
-#include <botrys/centroid.hpp>
-
-#include "call.hpp"
+#include "centroid.hpp"
 
 namespace botrys::python {
 namespace {
@@ -18,7 +16,7 @@ std::span<const double> centers_for(Call& call, const char* name, const Data& po
 }
 
 py::object call_kmeans_plusplus(Call& call) {
-  const Data points = call.points("X");
+  const Data points = call.rows("X");
   const KMeansPlusPlusOptions options{.n_clusters = call.integer("n_clusters"),
                                       .n_local_trials = call.integer_or("n_local_trials", 0, 1),
                                       .seed = call.seed(),
@@ -29,8 +27,9 @@ py::object call_kmeans_plusplus(Call& call) {
 }
 
 py::object call_kmeans(Call& call) {
-  const Data points = call.points("X");
+  const Data points = call.rows("X");
   KMeansOptions options{.n_clusters = call.integer("n_clusters"),
+                        .spherical = call.flag("spherical"),
                         .n_init = call.integer("n_init"),
                         .max_iter = call.integer("max_iter"),
                         .tol = call.real("tol"),
@@ -39,22 +38,20 @@ py::object call_kmeans(Call& call) {
   if (py::isinstance<py::array>(call["init"])) {
     options.initial_centers = centers_for(call, "init", points);
   } else {
-    options.init = call.choice<KMeansInit>(
-        "init", {{"k-means++", KMeansInit::kmeans_plusplus}, {"random", KMeansInit::random}});
+    options.init = kmeans_init(call);
   }
-  auto result = call.run([&](const Context& context) { return kmeans(points, options, context); });
-  return py::make_tuple(to_array(std::move(result.centers)), to_array(std::move(result.labels)),
-                        result.inertia, result.n_iter, result.n_clusters_found);
+  return tuple_of(
+      call.run([&](const Context& context) { return kmeans(points, options, context); }));
 }
 
 py::object call_kmeans_predict(Call& call) {
-  const Data points = call.points("X");
+  const Data points = call.rows("X");
   const KMeansPredictOptions options{.centers = centers_for(call, "cluster_centers_", points),
+                                     .spherical = call.flag("spherical"),
                                      .with_inertia = call.flag("with_inertia"),
                                      .weights = call.weights()};
-  auto result =
-      call.run([&](const Context& context) { return kmeans_predict(points, options, context); });
-  return py::make_tuple(to_array(std::move(result.labels)), result.inertia);
+  return labels_and_inertia(
+      call.run([&](const Context& context) { return kmeans_predict(points, options, context); }));
 }
 
 }  // namespace

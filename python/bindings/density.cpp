@@ -5,7 +5,7 @@
 namespace botrys::python {
 namespace {
 
-py::object tuple_of(DbscanResult result) {
+py::object arrays_of(DbscanResult result) {
   return py::make_tuple(to_array(std::move(result.labels)),
                         to_array(std::move(result.core_indices)), to_dict(result.predictor));
 }
@@ -16,7 +16,8 @@ py::object call_dbscan(Call& call) {
                               .min_samples = call.integer("min_samples"),
                               .metric = call.metric(),
                               .weights = call.weights()};
-  return tuple_of(call.run([&](const Context& context) { return dbscan(data, options, context); }));
+  return arrays_of(
+      call.run([&](const Context& context) { return dbscan(data, options, context); }));
 }
 
 py::object call_stdbscan(Call& call) {
@@ -27,7 +28,7 @@ py::object call_stdbscan(Call& call) {
                                 .min_samples = call.integer("min_samples"),
                                 .metric = call.metric(),
                                 .weights = call.weights()};
-  return tuple_of(
+  return arrays_of(
       call.run([&](const Context& context) { return stdbscan(places, times, options, context); }));
 }
 

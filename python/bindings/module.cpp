@@ -56,5 +56,7 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
   bind_mean_shift(module);
   bind_medoid(module);
   bind_predictor(module);
+  bind_prototypes(module);
+  bind_series(module);
   bind_validity(module);
 }

@@ -24,7 +24,7 @@ py::dict to_dict(Predictor& predictor) {
 }
 
 PredictOptions predict_options(Call& call) {
-  PredictOptions options{.training = call.points("training"), .metric = call.metric()};
+  PredictOptions options{.training = call.rows("training"), .metric = call.metric()};
   const py::dict arrays = call["predictor"];
   for_each_array(
       [&](const char* name, auto& array) {

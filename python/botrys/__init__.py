@@ -28,6 +28,8 @@ from botrys._hierarchy import diana, linkage
 from botrys._mean_shift import estimate_bandwidth
 
 __all__ = [
+    "CLARA",
+    "CLARANS",
     "CURE",
     "DBSCAN",
     "HDBSCAN",
@@ -40,7 +42,10 @@ __all__ = [
     "FeatureAgglomeration",
     "KMeans",
     "KMedoids",
+    "KModes",
+    "KPrototypes",
     "MeanShift",
+    "TimeSeriesKMeans",
     "__version__",
     "cluster_optics_dbscan",
     "cluster_optics_xi",
@@ -67,6 +72,8 @@ if not _core.OPENMP:
 # Estimators need scikit-learn, which takes about a second to import, so they load on first use.
 _FAMILIES = {
     "AgglomerativeClustering": "hierarchy",
+    "CLARA": "sampling",
+    "CLARANS": "sampling",
     "CURE": "cure",
     "DBSCAN": "dbscan",
     "DeLiClu": "optics",
@@ -75,9 +82,12 @@ _FAMILIES = {
     "HDBSCAN": "hdbscan",
     "KMeans": "centroid",
     "KMedoids": "medoid",
+    "KModes": "prototypes",
+    "KPrototypes": "prototypes",
     "MeanShift": "mean_shift",
     "OPTICS": "optics",
     "STDBSCAN": "stdbscan",
+    "TimeSeriesKMeans": "series",
 }
 
 if _typing.TYPE_CHECKING:
@@ -90,6 +100,9 @@ if _typing.TYPE_CHECKING:
     from botrys._estimators.mean_shift import MeanShift
     from botrys._estimators.medoid import KMedoids
     from botrys._estimators.optics import OPTICS, DeLiClu
+    from botrys._estimators.prototypes import KModes, KPrototypes
+    from botrys._estimators.sampling import CLARA, CLARANS
+    from botrys._estimators.series import TimeSeriesKMeans
     from botrys._estimators.stdbscan import STDBSCAN
 else:
 

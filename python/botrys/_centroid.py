@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
-from botrys._input import as_matrix, as_weights
+from botrys._input import as_points, as_weights, is_sparse
 from botrys._options import as_seed, progress_bar
 from botrys._types import FloatArray, IntArray, RandomSource, Table, Weights
 
@@ -29,7 +29,7 @@ def kmeans_plusplus(
 
     Parameters
     ----------
-    X : array-like or data frame of shape (n_samples, n_features)
+    X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
         Points.
     n_clusters : int
         The number of centres.
@@ -61,15 +61,16 @@ def kmeans_plusplus(
     >>> sorted((indices // 2).tolist())  # one from each pair
     [0, 1]
     """
-    points = as_matrix(X)
+    points = as_points(X)
     with progress_bar(verbose, "k-means++") as progress:
         indices = _core.kmeans_plusplus(
             X=points,
             n_clusters=n_clusters,
             n_local_trials=n_local_trials,
             seed=as_seed(random_state),
-            sample_weight=as_weights(sample_weight, len(points)),
+            sample_weight=as_weights(sample_weight, points.shape[0]),
             n_jobs=n_jobs,
             progress=progress,
         )
-    return points[indices], indices.astype(np.intp)
+    centers = points[indices]
+    return centers.toarray() if is_sparse(centers) else centers, indices.astype(np.intp)

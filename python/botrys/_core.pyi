@@ -2,13 +2,17 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from botrys._types import Float64Array, FloatArray, Int32Array, Metric, Progress, SparseRows
+from botrys._types import Data, Float64Array, FloatArray, Int32Array, Metric, Progress
 
 _Predictor: TypeAlias = dict[str, NDArray[Any]]
 # ordering, reachability, core distances, predecessor
 _Order: TypeAlias = tuple[Int32Array, Float64Array, Float64Array, Int32Array]
 # ends of the edges, their lengths, core distances
 _Tree: TypeAlias = tuple[Int32Array, Float64Array, Float64Array]
+# centres (flat), labels, inertia, iterations, clusters found
+_Centers: TypeAlias = tuple[Float64Array, Int32Array, float, int, int]
+# the same with medoids first
+_Medoids: TypeAlias = tuple[Int32Array, Int32Array, float, int, int]
 # row starts, column indices
 _Connectivity: TypeAlias = tuple[NDArray[Any], Int32Array]
 
@@ -19,7 +23,7 @@ OPENMP: bool
 def config() -> dict[str, Any]: ...
 def kmeans_plusplus(
     *,
-    X: FloatArray,
+    X: Data,
     n_clusters: int,
     n_local_trials: int | None,
     seed: int,
@@ -27,11 +31,10 @@ def kmeans_plusplus(
     n_jobs: int | None,
     progress: Progress | None,
 ) -> Int32Array: ...
-
-# centres (flat), labels, inertia, iterations, clusters found
 def kmeans(
     *,
-    X: FloatArray,
+    X: Data,
+    spherical: bool,
     n_clusters: int,
     init: str | FloatArray,
     n_init: int,
@@ -41,23 +44,22 @@ def kmeans(
     sample_weight: Float64Array | None,
     n_jobs: int | None,
     progress: Progress | None,
-) -> tuple[Float64Array, Int32Array, float, int, int]: ...
+) -> _Centers: ...
 
 # labels, inertia
 def kmeans_predict(
     *,
-    X: FloatArray,
+    X: Data,
+    spherical: bool,
     cluster_centers_: FloatArray,
     with_inertia: bool,
     sample_weight: Float64Array | None,
     n_jobs: int | None,
     progress: Progress | None,
 ) -> tuple[Int32Array, float]: ...
-
-# medoids, labels, inertia, iterations, clusters found
 def kmedoids(
     *,
-    X: FloatArray,
+    X: Data,
     n_clusters: int,
     metric: Metric,
     method: str,
@@ -67,13 +69,13 @@ def kmedoids(
     sample_weight: Float64Array | None,
     n_jobs: int | None,
     progress: Progress | None,
-) -> tuple[Int32Array, Int32Array, float, int, int]: ...
+) -> _Medoids: ...
 
 # labels, inertia
 def kmedoids_predict(
     *,
-    X: FloatArray,
-    centers: FloatArray | None,
+    X: Data,
+    centers: Data | None,
     medoids: Int32Array | None,
     metric: Metric,
     sample_weight: Float64Array | None,
@@ -84,7 +86,7 @@ def kmedoids_predict(
 # labels, core rows, predictor
 def dbscan(
     *,
-    X: FloatArray | SparseRows,
+    X: Data,
     eps: float,
     min_samples: int,
     metric: Metric,
@@ -94,8 +96,8 @@ def dbscan(
 ) -> tuple[Int32Array, Int32Array, _Predictor]: ...
 def dbscan_predict(
     *,
-    X: FloatArray | SparseRows,
-    training: FloatArray | None,
+    X: Data,
+    training: Data | None,
     predictor: _Predictor,
     metric: Metric,
     n_jobs: int | None,
@@ -105,7 +107,7 @@ def dbscan_predict(
 # order, labels, hierarchy (flat), predictor
 def optics(
     *,
-    X: FloatArray | SparseRows,
+    X: Data,
     min_samples: float,
     max_eps: float,
     metric: Metric,
@@ -120,8 +122,8 @@ def optics(
 ) -> tuple[_Order, Int32Array, Int32Array, _Predictor]: ...
 def nearest_predict(
     *,
-    X: FloatArray | SparseRows,
-    training: FloatArray | None,
+    X: Data,
+    training: Data | None,
     predictor: _Predictor,
     metric: Metric,
     n_jobs: int | None,
@@ -155,7 +157,7 @@ def cluster_optics_dbscan(
 # the linkage matrix (flat)
 def linkage(
     *,
-    y: FloatArray,
+    y: Data,
     method: str,
     metric: Metric,
     algorithm: str,
@@ -166,7 +168,7 @@ def linkage(
 ) -> Float64Array: ...
 def diana(
     *,
-    X: FloatArray,
+    X: Data,
     metric: Metric,
     sample_weight: Float64Array | None,
     n_jobs: int | None,
@@ -193,7 +195,7 @@ def cure(
 ) -> tuple[Int32Array, Float64Array, Int32Array]: ...
 def nearest_predictor(
     *,
-    X: FloatArray,
+    X: Data,
     labels: Int32Array,
     metric: Metric,
     sample_weight: Float64Array | None,
@@ -223,13 +225,13 @@ def fcluster(
 ) -> Int32Array: ...
 def leaf_order(*, Z: Float64Array, n_jobs: int | None, progress: Progress | None) -> Int32Array: ...
 def optimal_leaf_ordering(
-    *, Z: Float64Array, X: FloatArray, metric: Metric, n_jobs: int | None, progress: Progress | None
+    *, Z: Float64Array, X: Data, metric: Metric, n_jobs: int | None, progress: Progress | None
 ) -> Float64Array: ...
 def cophenetic_distances(
     *, Z: Float64Array, n_jobs: int | None, progress: Progress | None
 ) -> Float64Array: ...
 def cophenetic_correlation(
-    *, Z: Float64Array, X: FloatArray, metric: Metric, n_jobs: int | None, progress: Progress | None
+    *, Z: Float64Array, X: Data, metric: Metric, n_jobs: int | None, progress: Progress | None
 ) -> float: ...
 def agglomerative_coefficient(
     *, Z: Float64Array, n_jobs: int | None, progress: Progress | None
@@ -241,7 +243,7 @@ def newick(
 # labels, core rows, predictor
 def stdbscan(
     *,
-    X: FloatArray | SparseRows,
+    X: Data,
     times: Float64Array,
     eps: float,
     eps_time: float,
@@ -253,8 +255,8 @@ def stdbscan(
 ) -> tuple[Int32Array, Int32Array, _Predictor]: ...
 def stdbscan_predict(
     *,
-    X: FloatArray | SparseRows,
-    training: FloatArray | None,
+    X: Data,
+    training: Data | None,
     predictor: _Predictor,
     metric: Metric,
     times: Float64Array,
@@ -263,7 +265,7 @@ def stdbscan_predict(
 ) -> Int32Array: ...
 def k_distances(
     *,
-    X: FloatArray | SparseRows,
+    X: Data,
     min_samples: int,
     metric: Metric,
     sample_weight: Float64Array | None,
@@ -272,7 +274,7 @@ def k_distances(
 ) -> Float64Array: ...
 def suggest_eps(
     *,
-    X: FloatArray | SparseRows,
+    X: Data,
     min_samples: int,
     metric: Metric,
     sample_weight: Float64Array | None,
@@ -283,7 +285,7 @@ def suggest_eps(
 # tree, clusters, predictor
 def hdbscan(
     *,
-    X: FloatArray | SparseRows,
+    X: Data,
     min_samples: int | None,
     metric: Metric,
     alpha: float,
@@ -321,8 +323,8 @@ def hdbscan_cut(
 ) -> Int32Array: ...
 def hdbscan_membership(
     *,
-    X: FloatArray | SparseRows,
-    training: FloatArray | None,
+    X: Data,
+    training: Data | None,
     predictor: _Predictor,
     metric: Metric,
     core_distances: Float64Array,
@@ -333,7 +335,7 @@ def hdbscan_membership(
 ) -> Float64Array: ...
 def cluster_means(
     *,
-    X: FloatArray,
+    X: Data,
     labels: Int32Array,
     metric: Metric,
     sample_weight: Float64Array | None,
@@ -342,7 +344,7 @@ def cluster_means(
 ) -> Float64Array: ...
 def cluster_medoids(
     *,
-    X: FloatArray,
+    X: Data,
     labels: Int32Array,
     metric: Metric,
     sample_weight: Float64Array | None,
@@ -385,7 +387,7 @@ def mean_shift_predict(
 # widths, their mean
 def silhouette(
     *,
-    X: FloatArray,
+    X: Data,
     labels: Int32Array,
     metric: Metric,
     noise: str,
@@ -395,10 +397,83 @@ def silhouette(
 ) -> tuple[Float64Array, float]: ...
 def pairwise_distances(
     *,
-    X: FloatArray,
-    Y: FloatArray,
+    X: Data,
+    Y: Data,
     metric: Metric,
     float32: bool,
     n_jobs: int | None,
     progress: Progress | None,
 ) -> FloatArray: ...
+def learn_metric(
+    *,
+    X: Data,
+    metric: Metric,
+    given: FloatArray | None,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> Float64Array: ...
+def clara(
+    *,
+    X: Data,
+    n_clusters: int,
+    metric: Metric,
+    n_sampling: int | None,
+    n_sampling_iter: int,
+    seed: int,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> _Medoids: ...
+def clarans(
+    *,
+    X: Data,
+    n_clusters: int,
+    metric: Metric,
+    n_init: int,
+    max_neighbors: int,
+    seed: int,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> _Medoids: ...
+
+# clusters, gamma, the kinds and weights of the columns
+def kprototypes(
+    *,
+    X: FloatArray,
+    n_clusters: int,
+    numeric_columns: Int32Array,
+    gamma: float | None,
+    init: str | FloatArray,
+    n_init: int,
+    max_iter: int,
+    seed: int,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[_Centers, float, tuple[Int32Array, Float64Array]]: ...
+def series_kmeans(
+    *,
+    X: Data,
+    n_clusters: int,
+    metric: Metric,
+    init: str | Data,
+    n_init: int,
+    max_iter: int,
+    max_iter_barycenter: int,
+    tol: float,
+    seed: int,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> _Centers: ...
+def series_kmeans_predict(
+    *,
+    X: Data,
+    centers: Data,
+    metric: Metric,
+    sample_weight: Float64Array | None,
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> tuple[Int32Array, float]: ...

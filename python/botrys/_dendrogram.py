@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from botrys import _core
-from botrys._distance import MetricLike, as_points_or_distances
+from botrys._data import read_points_or_distances
 from botrys._input import as_floats
+from botrys._metric import MetricLike, as_metric
 from botrys._options import progress_bar
 from botrys._types import Float64Array, Int32Array, IntArray, Table
 
@@ -132,7 +133,7 @@ class Dendrogram:
         float
             NaN if either kind of distance is the same for all pairs.
         """
-        data, resolved = as_points_or_distances(X, "X", metric, p)
+        data, resolved, _ = read_points_or_distances(X, as_metric(metric, p), n_jobs)
         with progress_bar(verbose, "cophenetic correlation") as progress:
             return _core.cophenetic_correlation(
                 Z=self._Z, X=data, metric=resolved, n_jobs=n_jobs, progress=progress
@@ -223,7 +224,7 @@ def optimal_leaf_ordering(
     >>> botrys.Dendrogram(botrys.optimal_leaf_ordering(botrys.linkage(X), X)).leaf_order()
     array([1, 2, 3, 0])
     """
-    data, resolved = as_points_or_distances(y, "y", metric, p)
+    data, resolved, _ = read_points_or_distances(y, as_metric(metric, p), n_jobs)
     with progress_bar(verbose, "leaf order") as progress:
         merges = _core.optimal_leaf_ordering(
             Z=_as_linkage_matrix(Z), X=data, metric=resolved, n_jobs=n_jobs, progress=progress

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
-from botrys._distance import MetricLike, as_data, as_metric
+from botrys._data import read_training
 from botrys._input import as_floats, as_indices, as_weights
+from botrys._metric import MetricLike, as_metric
 from botrys._options import progress_bar
 from botrys._types import Float64Array, IntArray, Metric, Table, Weights
 
@@ -147,13 +148,13 @@ def _by_k_distances(
     n_jobs: int | None,
     verbose: bool,
 ) -> _Result:
-    data = as_data(X, metric)
+    data, metric, weights = read_training(X, metric, sample_weight, n_jobs)
     with progress_bar(verbose, "k-distances") as progress:
         return function(
             X=data,
             min_samples=min_samples,
             metric=metric,
-            sample_weight=as_weights(sample_weight, data.shape[0]),
+            sample_weight=weights,
             n_jobs=n_jobs,
             progress=progress,
         )
@@ -175,8 +176,8 @@ def k_distances(
 
     Parameters
     ----------
-    X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
-        Points or, with ``metric="precomputed"``, their square matrix of distances.
+    X : array-like, data frame, sparse matrix or list
+        Rows that the metric takes or, with "precomputed", their square matrix of distances.
     min_samples, metric, p, sample_weight, n_jobs, verbose
         As in `DBSCAN`. A row is its own first neighbour.
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from botrys import _core
+from botrys._data import read_points_or_distances
 from botrys._dendrogram import optimal_leaf_ordering
-from botrys._distance import MetricLike, as_points_or_distances
+from botrys._metric import MetricLike, as_metric
 from botrys._options import progress_bar
 from botrys._types import Float64Array, Table
 
@@ -24,8 +25,8 @@ def linkage(
 
     Parameters
     ----------
-    y : array-like or data frame
-        Points of shape (n, n_features); or their n (n - 1) / 2 distances as a condensed 1-D array;
+    y : array-like, data frame, sparse matrix or list
+        n rows that the metric takes; or their n (n - 1) / 2 distances as a condensed 1-D array;
         or, with ``metric="precomputed"``, their square matrix of distances.
     method : str, default="single"
         How far apart two clusters are:
@@ -38,7 +39,7 @@ def linkage(
         - "median": as their centres, each midway between those of its two parts.
 
         The last three are Euclidean. On points they take linear memory, as "single" does.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `pairwise_distances`. Unused for a condensed array.
     optimal_ordering : bool, default=False
         Pass the result through `optimal_leaf_ordering`.
@@ -72,7 +73,7 @@ def linkage(
            [2., 4., 4., 3.],
            [3., 5., 6., 4.]])
     """
-    data, resolved = as_points_or_distances(y, "y", metric, p)
+    data, resolved, _ = read_points_or_distances(y, as_metric(metric, p), n_jobs)
     with progress_bar(verbose, "linkage") as progress:
         Z = _core.linkage(
             y=data,
@@ -85,7 +86,7 @@ def linkage(
             progress=progress,
         ).reshape(-1, 4)
     if optimal_ordering:
-        return optimal_leaf_ordering(Z, data, metric, p=p, n_jobs=n_jobs, verbose=verbose)
+        return optimal_leaf_ordering(Z, y, metric, p=p, n_jobs=n_jobs, verbose=verbose)
     return Z
 
 
@@ -120,7 +121,7 @@ def diana(
     >>> botrys.diana([[0], [1], [7], [11]])[:, 2]
     array([ 1.,  4., 11.])
     """
-    data, resolved = as_points_or_distances(X, "X", metric, p)
+    data, resolved, _ = read_points_or_distances(X, as_metric(metric, p), n_jobs)
     with progress_bar(verbose, "DIANA") as progress:
         merges = _core.diana(
             X=data, metric=resolved, sample_weight=None, n_jobs=n_jobs, progress=progress

@@ -5,13 +5,17 @@ Types and shapes are checked here. The core scans the values.
 
 from __future__ import annotations
 
+import copy
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from botrys._types import Float64Array, FloatArray, Int32Array, SparseRows, Table, Weights
+from botrys._types import Data, Float64Array, FloatArray, Int32Array, Table, Weights
+
+if TYPE_CHECKING:
+    import narwhals as nw
 
 _FLOAT32 = np.dtype(np.float32)
 _FLOAT64 = np.dtype(np.float64)
@@ -46,35 +50,37 @@ def as_floats(value: Table, name: str) -> FloatArray:
 def as_matrix(value: Table, name: str = "X") -> FloatArray:
     """As `as_floats`, for a table with one row a point."""
     array = as_floats(value, name)
-    if array.ndim != 2:
+    require_table(array.shape, name)
+    return array
+
+
+def require_table(shape: tuple[int, ...], name: str) -> None:
+    """Raises unless the shape is of rows and at least one column."""
+    if len(shape) != 2:
         advice = (
             ". Reshape your data: reshape(-1, 1) makes it one column, and reshape(1, -1) one row"
         )
         raise ValueError(
-            f"{name} must be 2-D, but has shape {array.shape}{advice if array.ndim == 1 else ''}"
+            f"{name} must be 2-D, but has shape {shape}{advice if len(shape) == 1 else ''}"
         )
-    if array.shape[1] == 0:
+    if shape[1] == 0:
         # scikit-learn's estimator checks ask for these very words.
         raise ValueError(
-            f"{name} has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required."
+            f"{name} has 0 feature(s) (shape={shape}) while a minimum of 1 is required."
         )
-    return array
 
 
-def as_sparse_rows(matrix: Table) -> SparseRows:
-    """The rows of a sparse matrix. Stored zeros stay, and repeated entries add up as in SciPy."""
-    if matrix.ndim != 2:
-        raise ValueError(f"X must be 2-D, but has shape {matrix.shape}")
-    rows = matrix.tocsr()
+def as_points(value: Table, name: str = "X") -> Data:
+    """As `as_matrix`, or CSR rows of floats. Stored zeros stay, and repeats add up as in SciPy."""
+    if not is_sparse(value):
+        return as_matrix(value, name)
+    require_table(value.shape, name)
+    rows = copy.copy(value.tocsr())
     if not rows.has_canonical_format:
         rows = rows.copy()
         rows.sum_duplicates()
-    return SparseRows(
-        as_floats(rows.data, "X"),
-        as_indices(rows.indices, "X.indices"),
-        np.asarray(rows.indptr, np.int64),
-        rows.shape,
-    )
+    rows.data = as_floats(rows.data, name)
+    return rows
 
 
 def require_finite(data: FloatArray, name: str = "X") -> None:
@@ -118,7 +124,7 @@ def as_labels(value: ArrayLike, name: str = "labels") -> Int32Array:
     code_of: dict[object, int] = {_NOISE: _NOISE}
     codes = np.array([code_of.setdefault(item, len(code_of)) for item in array.tolist()], np.int32)
     for label, code in code_of.items():
-        if _is_missing(label):
+        if is_missing(label):
             row = np.argmax(codes == code)
             raise ValueError(f"{name} has a missing value ({label}) at row {row}; noise is -1")
     return codes
@@ -130,7 +136,8 @@ def _fits_int32(array: NDArray[Any]) -> bool:
     return int(array.min()) in _INT32_RANGE and int(array.max()) in _INT32_RANGE
 
 
-def _is_missing(label: object) -> bool:
+def is_missing(label: object) -> bool:
+    """Whether a value is None, NaN, NaT or NA."""
     try:
         return label is None or bool(label != label)
     except TypeError:  # pandas.NA has no truth value.
@@ -145,8 +152,7 @@ def as_array(value: Table, name: str) -> NDArray[Any]:
         raise TypeError(f"{name} must be an array, not None")
     if is_sparse(value):
         raise TypeError(
-            f"{name} is sparse, and dense data is required here: convert it with toarray(). Sparse "
-            "input is read only as distances, by the density methods with metric='precomputed'"
+            f"{name} is sparse, and dense data is required here: convert it with toarray()"
         )
     if is_frame(value):
         return _from_frame(value, name)
@@ -164,18 +170,18 @@ def _from_non_numeric(array: NDArray[Any], name: str) -> FloatArray:
     """Converts an array of objects that are numbers, and refuses everything else."""
     kind = array.dtype.kind
     if kind == "c":
-        raise _complex_error(name)
+        raise complex_error(name)
     if kind in "mM":
-        raise _time_error(name)
+        raise time_error(name)
     if kind == "V":
         raise TypeError(f"{name} is a structured array; pass a plain array or a data frame")
     if kind == "O":
         # NumPy would drop imaginary parts and units of time without a word.
         types = set(map(type, array.flat))
         if any(issubclass(each, complex | np.complexfloating) for each in types):
-            raise _complex_error(name)
+            raise complex_error(name)
         if types & {np.datetime64, np.timedelta64}:
-            raise _time_error(name)
+            raise time_error(name)
     if array.ndim == 2:
         for number, column in enumerate(array.T):
             _parse(column, f"column {number} of {name}")
@@ -194,20 +200,28 @@ def _parse(array: NDArray[Any], what: str) -> FloatArray:
         raise TypeError(f"{what} holds something that is not a number: {error}") from None
 
 
-def _from_frame(native: Table, name: str) -> NDArray[Any]:
-    """The values of a data frame. Missing ones become NaN, which the core reports."""
+def as_frame(native: Table, name: str) -> nw.DataFrame[Any] | None:
+    """A data frame through narwhals, or None if that does not know its type."""
     import narwhals as nw
 
     frame = nw.from_native(native, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
         raise TypeError(f"{name} is a lazy data frame; collect it first")
-    if not isinstance(frame, nw.DataFrame):
+    return frame if isinstance(frame, nw.DataFrame) else None
+
+
+def _from_frame(native: Table, name: str) -> NDArray[Any]:
+    """The values of a data frame. Missing ones become NaN, which the core reports."""
+    import narwhals as nw
+
+    frame = as_frame(native, name)
+    if frame is None:
         return np.asarray(native)
 
     schema = frame.schema
     for column, dtype in schema.items():
         if dtype.is_temporal():
-            raise _time_error(f"column {column!r} of {name}")
+            raise time_error(f"column {column!r} of {name}")
         if dtype in (nw.String, nw.Categorical, nw.Enum, nw.Binary) or dtype.is_nested():
             raise _text_error(f"column {column!r} of {name}")
 
@@ -225,19 +239,22 @@ def _from_frame(native: Table, name: str) -> NDArray[Any]:
 
 def _text_error(what: str) -> ValueError:
     return ValueError(
-        f"{what} is not numeric: encode it as numbers, or drop it. Text and categories need "
-        'metric="gower", which this version of botrys does not have yet'
+        f'{what} is not numeric. For text and categories, use metric="gower" with a method that '
+        "takes a metric, such as KMedoids; or KPrototypes"
     )
 
 
-def _time_error(what: str) -> ValueError:
+def time_error(what: str) -> ValueError:
+    """For dates or durations where numbers are needed."""
     return ValueError(
         f"{what} holds dates or durations, and distances would depend on their hidden unit. "
-        "Convert them to numbers first, as in (t - t.min()) / np.timedelta64(1, 's')"
+        "Convert them to numbers first, as in (t - t.min()) / np.timedelta64(1, 's'), "
+        'or use metric="gower"'
     )
 
 
-def _complex_error(what: str) -> ValueError:
+def complex_error(what: str) -> ValueError:
+    """For complex numbers."""
     return ValueError(
         f"Complex data not supported: give the real and imaginary parts of {what} their own columns"
     )

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
-from botrys._distance import MetricLike, as_metric
-from botrys._input import as_labels, as_matrix, as_weights
+from botrys._data import read_training
+from botrys._input import as_labels
+from botrys._metric import MetricLike, as_metric
 from botrys._options import as_random_state, progress_bar
 from botrys._types import (
+    Data,
     Float64Array,
-    FloatArray,
     Int32Array,
     Metric,
     RandomSource,
@@ -23,15 +24,17 @@ from botrys._types import (
 
 
 class _Clustering(NamedTuple):
-    data: FloatArray
+    data: Data
     labels: Int32Array
     weights: Float64Array | None
     metric: Metric
 
 
-def _read(X: Table, labels: ArrayLike, sample_weight: Weights, metric: Metric) -> _Clustering:
-    data = as_matrix(X)
-    return _Clustering(data, as_labels(labels), as_weights(sample_weight, len(data)), metric)
+def _read(
+    X: Table, labels: ArrayLike, sample_weight: Weights, metric: Metric, n_jobs: int | None
+) -> _Clustering:
+    data, metric, weights = read_training(X, metric, sample_weight, n_jobs)
+    return _Clustering(data, as_labels(labels), weights, metric)
 
 
 def _sample(clustering: _Clustering, size: int, random_state: RandomSource) -> _Clustering:
@@ -42,7 +45,7 @@ def _sample(clustering: _Clustering, size: int, random_state: RandomSource) -> _
     if size < 1:
         raise ValueError(f"sample_size must be at least 1, not {size}")
     # The core sees the sample only, where lengths always agree.
-    n = len(data)
+    n = data.shape[0]
     for name, array in (("labels", labels), ("sample_weight", weights)):
         if array is not None and array.shape != (n,):
             raise ValueError(f"{name} has shape {array.shape}, but X has {n} rows")
@@ -83,6 +86,7 @@ def silhouette_samples(
     sample_weight: Weights = None,
     n_jobs: int | None = None,
     verbose: bool = False,
+    **metric_params: Any,
 ) -> Float64Array:
     """How well each row sits in its cluster, from -1 to 1 (Rousseeuw, 1987).
 
@@ -91,11 +95,11 @@ def silhouette_samples(
 
     Parameters
     ----------
-    X : array-like or data frame of shape (n_samples, n_features)
-        Points or, with ``metric="precomputed"``, their square matrix of distances.
+    X : array-like, data frame, sparse matrix or list
+        Rows that the metric takes or, with "precomputed", their square matrix of distances.
     labels : array-like of shape (n_samples,)
         Labels of any type, from 2 to ``n_samples - 1`` distinct ones. The number -1 is noise.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `botrys.pairwise_distances`.
     p : float, optional
         The exponent of "minkowski"; 2 by default.
@@ -107,6 +111,8 @@ def silhouette_samples(
         The number of threads; every core by default.
     verbose : bool, default=False
         Show a progress bar.
+    **metric_params
+        As in `botrys.pairwise_distances`.
 
     Returns
     -------
@@ -119,7 +125,7 @@ def silhouette_samples(
     >>> silhouette_samples([[0], [1], [10], [11], [60]], [0, 0, 1, 1, -1]).round(2)
     array([0.9 , 0.89, 0.89, 0.9 ,  nan])
     """
-    clustering = _read(X, labels, sample_weight, as_metric(metric, p))
+    clustering = _read(X, labels, sample_weight, as_metric(metric, p, metric_params), n_jobs)
     return _silhouette(clustering, noise, n_jobs, verbose)[0]
 
 
@@ -135,16 +141,17 @@ def silhouette_score(
     sample_weight: Weights = None,
     n_jobs: int | None = None,
     verbose: bool = False,
+    **metric_params: Any,
 ) -> float:
     """The mean of `silhouette_samples`, from -1 to 1. Higher is better.
 
     Parameters
     ----------
-    X : array-like or data frame of shape (n_samples, n_features)
-        Points or, with ``metric="precomputed"``, their square matrix of distances.
+    X : array-like, data frame, sparse matrix or list
+        Rows that the metric takes or, with "precomputed", their square matrix of distances.
     labels : array-like of shape (n_samples,)
         Labels of any type, from 2 to ``n_samples - 1`` distinct ones. The number -1 is noise.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `botrys.pairwise_distances`.
     sample_size : int, optional
         Score this many random rows instead of all. They are drawn before noise is left out.
@@ -160,6 +167,8 @@ def silhouette_score(
         The number of threads; every core by default.
     verbose : bool, default=False
         Show a progress bar.
+    **metric_params
+        As in `botrys.pairwise_distances`.
 
     Returns
     -------
@@ -175,7 +184,7 @@ def silhouette_score(
     >>> round(silhouette_score(X, labels, noise="cluster"), 2)
     0.42
     """
-    clustering = _read(X, labels, sample_weight, as_metric(metric, p))
+    clustering = _read(X, labels, sample_weight, as_metric(metric, p, metric_params), n_jobs)
     if sample_size is not None:
         clustering = _sample(clustering, sample_size, random_state)
     return _silhouette(clustering, noise, n_jobs, verbose)[1]

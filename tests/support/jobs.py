@@ -57,7 +57,10 @@ def _fitted(model):
     match model:
         case botrys.KMeans():
             result |= {"centers": model.cluster_centers_, "total": np.sqrt(model.inertia_)}
-        case botrys.KMedoids():
+        case botrys.KPrototypes() | botrys.TimeSeriesKMeans():
+            centers = model.cluster_centers_.reshape(model.n_clusters, -1).astype(float)
+            result |= {"centers": centers, "total": np.sqrt(model.inertia_)}
+        case botrys.KMedoids() | botrys.CLARA() | botrys.CLARANS():
             result |= {"rows": model.medoid_indices_, "total": np.float64(model.inertia_)}
         case botrys.DBSCAN() | botrys.STDBSCAN():
             result |= {"rows": model.core_sample_indices_}
@@ -78,12 +81,8 @@ def _fitted(model):
     return result
 
 
-def _kmeans(settings, **keywords):
-    return botrys.KMeans(settings.k, random_state=0, **keywords)
-
-
-def _kmedoids(settings, **keywords):
-    return botrys.KMedoids(settings.k, random_state=0, **keywords)
+def _seeded(estimator, settings, **keywords):
+    return estimator(settings.k, random_state=0, **keywords)
 
 
 def _dbscan(settings, **keywords):
@@ -159,15 +158,29 @@ def _pairwise(X, _settings, **keywords):
 
 # Traits. labels: finds clear groups. k: refuses more clusters than rows. noise: may leave rows out.
 # metric, precomputed, sparse, weights: takes them. tree: cuts into exactly k clusters.
-# all_pairs: takes quadratic time even in the plane. matrix: takes quadratic memory.
+# all_pairs: is slow even in the plane. matrix: takes quadratic memory. tables: takes text and
+# missing values. series: reads a row as a time series. samples: tries only some rows.
 _MEDOID = "labels k metric precomputed weights all_pairs"
 _DENSITY = "labels noise metric precomputed sparse weights"
 _TREE = "labels tree metric precomputed"
 JOBS = (
-    Job("KMeans", make=_kmeans, traits="labels k weights"),
+    Job("KMeans", make=partial(_seeded, botrys.KMeans), traits="labels k weights"),
     Job("kmeans_plusplus", _seeds, traits="k weights"),
-    Job("fasterpam", make=_kmedoids, traits=_MEDOID),
-    Job("pam", make=partial(_kmedoids, method="pam"), traits=_MEDOID),
+    Job("fasterpam", make=partial(_seeded, botrys.KMedoids), traits=_MEDOID),
+    Job("pam", make=partial(_seeded, botrys.KMedoids, method="pam"), traits=_MEDOID),
+    Job(
+        "CLARA",
+        make=partial(_seeded, botrys.CLARA),
+        traits="labels k metric precomputed weights samples",
+    ),
+    Job("CLARANS", make=partial(_seeded, botrys.CLARANS), traits=f"{_MEDOID} samples"),
+    Job("KModes", make=partial(_seeded, botrys.KModes), traits="k weights tables"),
+    Job("KPrototypes", make=partial(_seeded, botrys.KPrototypes), traits="labels k weights tables"),
+    Job(
+        "TimeSeriesKMeans",
+        make=partial(_seeded, botrys.TimeSeriesKMeans),
+        traits="labels k weights series all_pairs",
+    ),
     Job("DBSCAN", make=_dbscan, traits=_DENSITY),
     Job("OPTICS-xi", make=_optics_xi, traits=_DENSITY),
     Job("OPTICS-dbscan", make=_optics_dbscan, traits=_DENSITY),

@@ -13,4 +13,6 @@
 #include <botrys/mean_shift.hpp>
 #include <botrys/medoid.hpp>
 #include <botrys/predictor.hpp>
+#include <botrys/prototypes.hpp>
+#include <botrys/series.hpp>
 #include <botrys/validity.hpp>

@@ -1,8 +1,7 @@
-// k-means and its seeding.
+// k-means and its seeding, on dense or sparse points.
 #pragma once
 
-#include <botrys/context.hpp>
-#include <botrys/data.hpp>
+#include <botrys/distance.hpp>
 #include <vector>
 
 namespace botrys {
@@ -31,6 +30,9 @@ enum class KMeansInit : std::uint8_t { kmeans_plusplus, random };
 
 struct KMeansOptions {
   int n_clusters = 8;
+  /// Spherical k-means (Dhillon and Modha, 2001): the distance is Metric's cosine, and a centre is
+  /// the direction of the sum of its rows' directions, or zero where zero rows outweigh that sum.
+  bool spherical = false;
   KMeansInit init = KMeansInit::kmeans_plusplus;
   /// n_clusters x d starting centres. If given, they replace `init` and there is one run.
   std::span<const double> initial_centers = {};
@@ -48,7 +50,7 @@ struct KMeansResult {
   /// n_clusters x d, row after row.
   std::vector<double> centers;
   std::vector<Label> labels;
-  /// The weighted sum of squared distances from rows to their centres.
+  /// The weighted sum of squared distances, or of cosine distances, from rows to their centres.
   double inertia = 0;
   int n_iter = 0;
   /// The clusters that have rows: fewer than n_clusters if there are too few distinct rows.
@@ -65,6 +67,7 @@ BOTRYS_API KMeansResult kmeans(Data points, const KMeansOptions& options = {},
 struct KMeansPredictOptions {
   /// k x d, row after row.
   std::span<const double> centers = {};
+  bool spherical = false;
   /// Whether to compute the inertia too.
   bool with_inertia = false;
   Weights weights = {};

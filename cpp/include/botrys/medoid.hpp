@@ -52,8 +52,40 @@ struct KMedoidsResult {
 BOTRYS_API KMedoidsResult kmedoids(Data data, const KMedoidsOptions& options = {},
                                    const Context& context = {});
 
+struct ClaraOptions {
+  int n_clusters = 8;
+  Metric metric = {};
+  /// The rows in a sample. 0 means sqrt(n k), but from 400 to 2,000, and at least 80 + 4 k.
+  int n_sampling = 0;
+  /// The number of samples.
+  int n_sampling_iter = 5;
+  std::uint32_t seed = 0;
+  Weights weights = {};
+};
+
+/// CLARA (Kaufman and Rousseeuw, 1990): of the medoids of several samples, those that suit all rows
+/// best. Each sample includes the best so far. O(n k) distances a sample, beside its own matrix.
+BOTRYS_API KMedoidsResult clara(Data data, const ClaraOptions& options = {},
+                                const Context& context = {});
+
+struct ClaransOptions {
+  int n_clusters = 8;
+  Metric metric = {};
+  /// The number of runs; the one of lowest inertia is kept.
+  int n_init = 2;
+  /// A run ends when this many rows in turn would improve on none of the medoids.
+  int max_neighbors = 250;
+  std::uint32_t seed = 0;
+  Weights weights = {};
+};
+
+/// CLARANS (Ng and Han, 2002): swaps with random rows, each of which is tried in the place of every
+/// medoid at once (Schubert and Rousseeuw, 2021). O(n) distances a try, and linear memory.
+BOTRYS_API KMedoidsResult clarans(Data data, const ClaransOptions& options = {},
+                                  const Context& context = {});
+
 struct KMedoidsPredictOptions {
-  /// The medoids' coordinates, where the queries are points.
+  /// The medoids, or any other centres, as data of the queries' kind.
   Data centers = {};
   /// The medoids' rows, where the queries are distances to the training rows.
   std::span<const Index> medoids = {};

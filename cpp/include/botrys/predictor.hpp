@@ -81,7 +81,7 @@ inline PredictorView view(const Predictor& predictor) {
 }
 
 struct PredictOptions {
-  /// The points that were fitted; unused if the fit was on distances.
+  /// The rows that were fitted; unused if the fit was on distances.
   Data training = {};
   PredictorView predictor = {};
   /// The metric of the fit.

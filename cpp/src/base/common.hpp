@@ -26,6 +26,14 @@ inline double just_below(double distance) {
   return distance > 0 ? std::bit_cast<double>(std::bit_cast<std::uint64_t>(distance) - 1) : -1;
 }
 
+/// Knuth's two-sum: `errors` gains exactly what the addition to `leading` rounds away.
+inline void add_exactly(double term, double& leading, double& errors) {
+  const double sum = leading + term;
+  const double taken = sum - leading;
+  errors += (leading - (sum - taken)) + (term - taken);
+  leading = sum;
+}
+
 inline double weight_of(Weights weights, size_t row) { return weights.empty() ? 1 : weights[row]; }
 
 /// A set of up to 64 lanes.

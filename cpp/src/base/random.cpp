@@ -59,6 +59,11 @@ std::vector<Index> Random::distinct_rows(size_t count, size_t n, Weights weights
   return rows;
 }
 
+void Random::shuffle(std::span<Index> rows) {
+  for (size_t left = rows.size(); left > 1; --left)
+    std::swap(rows[left - 1], rows[static_cast<size_t>(uniform() * static_cast<double>(left))]);
+}
+
 void BlockLottery::refresh(size_t block) {
   const size_t end = std::min(values_.size(), (block + 1) * block_rows);
   const auto sum = [&](const auto& mass) {

@@ -17,6 +17,8 @@ class Random {
   /// `count` different rows of `n`, each drawn in proportion to its weight.
   std::vector<Index> distinct_rows(size_t count, size_t n, Weights weights);
 
+  void shuffle(std::span<Index> rows);
+
  private:
   std::mt19937 engine_;
 };
@@ -32,6 +34,9 @@ class BlockLottery {
 
   /// Reads a block's values again. Threads may do so for different blocks at once.
   void refresh(size_t block);
+  void refresh_all() {
+    for (size_t block = 0; block < sums_.size(); ++block) refresh(block);
+  }
   /// Gives a block's mass. Its values are then needed only if a draw falls in it.
   void set_mass(size_t block, double mass) { sums_[block] = mass; }
 

@@ -37,7 +37,14 @@ void Runner::advance(double done) {
   poll(done);
 }
 
+void Runner::checkpoint() {
+  // The loop passes on only the first exception.
+  if (failed_.get()) throw Cancelled();
+  if (std::this_thread::get_id() == caller_) poll(polled_);
+}
+
 void Runner::poll(double done) {
+  polled_ = done;
   if (!context_.cancelled && !context_.progress) return;
   const auto now = Clock::now();
   if (now < next_poll_) return;
@@ -61,7 +68,6 @@ void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
   constexpr size_t runs_per_worker = 8;
   constexpr size_t longest_run = 32;
   alignas(64) Shared<size_t> next;
-  alignas(64) Shared<bool> failed;
   next.set(start);
   std::exception_ptr failure;
   Shared<Clock::rep> longest_service;
@@ -74,7 +80,7 @@ void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
             std::clamp<size_t>((tasks - first) / (runs_per_worker * workers()), 1, longest_run);
         if (!next.replace(first, end)) continue;
         for (size_t task = first; task < end; ++task) {
-          if (failed.get()) return;
+          if (failed_.get()) return;
           if (worker == 0) poll(share(task));
           work(task, worker);
         }
@@ -82,11 +88,12 @@ void Runner::run(size_t tasks, Callback<size_t, size_t> work) {
       }
       longest_service.lower((Clock::now() - arrival).count(), std::greater());
     } catch (...) {
-      if (bool earlier = false; failed.replace(earlier, true)) failure = std::current_exception();
+      if (bool earlier = false; failed_.replace(earlier, true)) failure = std::current_exception();
     }
   };
   const auto call = Clock::now();
   team_.run(Callback<size_t>(serve));
+  failed_.set(false);
   if (failure) std::rethrow_exception(failure);
   const auto now = Clock::now();
   const auto wait = now - call - Clock::duration(longest_service.get());

@@ -4,6 +4,7 @@
 #include <botrys/context.hpp>
 #include <chrono>
 #include <numeric>
+#include <thread>
 
 #include "base/team.hpp"
 
@@ -38,6 +39,9 @@ class Runner {
   void stage(std::string_view name);
   /// Reports the share of the stage that is done, and throws Cancelled if asked to.
   void advance(double done);
+
+  /// For a task that may run long, on any thread. Throws if the call is to stop.
+  void checkpoint();
 
   /// Calls work(task, worker) for every task, in any order. The first exception is rethrown.
   template <class Work>
@@ -79,12 +83,18 @@ class Runner {
   void run(size_t tasks, Callback<size_t, size_t> work);
   void poll(double done);
 
+  /// A task of the current loop has thrown. Every thread reads it, so it lies apart from what the
+  /// caller writes.
+  alignas(64) Shared<bool> failed_;
   const Context& context_;
   Team team_;
   std::string_view stage_ = "starting";
   /// What `advance` last reported in this stage, or negative.
   double done_ = -1;
+  /// What was last reported by anything.
+  double polled_ = 0;
   size_t lone_tasks_ = 0;
+  std::thread::id caller_ = std::this_thread::get_id();
   std::chrono::steady_clock::time_point next_poll_;
 };
 

@@ -32,6 +32,8 @@ Groups clusters_of(View<Label> labels, size_t n, Weights weights, Runner& runner
 std::vector<double> cluster_means(Data data, std::span<const Label> labels,
                                   const CenterOptions& options, const Context& context) {
   Runner runner(context);
+  require(options.metric.kind < Metric::Kind::gower,
+          "rows under this metric have no mean; take their medoid");
   const bool on_sphere = options.metric.kind == Metric::Kind::haversine;
   const Points points = Points::checked(data, on_sphere ? options.metric : Metric{}, runner);
   const Groups clusters = clusters_of(labels, data.rows, options.weights, runner);

@@ -1,20 +1,36 @@
 #include "centroid/assigner.hpp"
 
+#include "neighbors/assignment.hpp"
 #include "neighbors/centers.hpp"
 #include "neighbors/sweep.hpp"
 
 namespace botrys {
 namespace {
 
+class DenseAssigner : public Assigner {
+ public:
+  double visit_distances(const Points& centers, View<Label> labels,
+                         const VisitDistances& visit) const override {
+    return visit_own_distances(data_.points, centers, labels, runner_, visit);
+  }
+
+ protected:
+  DenseAssigner(size_t rows, const CodedPoints& data, Runner& runner)
+      : Assigner(rows), data_(data), runner_(runner) {}
+
+  const CodedPoints& data_;
+  Runner& runner_;
+};
+
 /// Compares every row with every centre, on codes.
-class SweepingAssigner final : public Assigner {
+class SweepingAssigner final : public DenseAssigner {
  public:
   SweepingAssigner(const CodedPoints& data, const Points& centers, Runner& runner)
-      : Assigner(std::min<size_t>(
-            4096, grain_for(centers.size() * (8 + centers.dims()) / 32 + centers.dims(), 64))),
-        data_(data),
+      : DenseAssigner(
+            std::min<size_t>(
+                4096, grain_for(centers.size() * (8 + centers.dims()) / 32 + centers.dims(), 64)),
+            data, runner),
         screen_(data.screen()),
-        runner_(runner),
         labels_(round_up(data.points.size(), code_strip_rows)),
         scratch_(runner) {
     load(centers);
@@ -62,9 +78,7 @@ class SweepingAssigner final : public Assigner {
     Buffer<Index> changed;
   };
 
-  const CodedPoints& data_;
   Screen screen_;
-  Runner& runner_;
   CenterSweep sweep_;
   std::vector<double> previous_;
   Buffer<Label> labels_;
@@ -79,12 +93,10 @@ size_t block_rows_for(size_t n, size_t words) {
 }
 
 /// Looks only at the rows, and the groups of centres, that bounds leave open.
-class BoundedAssigner final : public Assigner {
+class BoundedAssigner final : public DenseAssigner {
  public:
   BoundedAssigner(const CodedPoints& data, const Points& centers, Runner& runner)
-      : Assigner(block_rows_for(data.points.size(), data.screen().words())),
-        data_(data),
-        runner_(runner),
+      : DenseAssigner(block_rows_for(data.points.size(), data.screen().words()), data, runner),
         search_(data.screen(), centers, runner),
         slots_(round_up(data.points.size(), block_rows)),
         bounds_(slots_.size() * (1 + search_.n_groups())),
@@ -128,8 +140,6 @@ class BoundedAssigner final : public Assigner {
   }
 
  private:
-  const CodedPoints& data_;
-  Runner& runner_;
   CenterSearch search_;
   Buffer<Index> slots_;
   /// For each block: its upper bounds, and then its lower bounds for each group.
@@ -138,6 +148,15 @@ class BoundedAssigner final : public Assigner {
 };
 
 }  // namespace
+
+double Assigner::inertia(const Points& centers, View<Label> labels, Weights weights) const {
+  return visit_distances(centers, labels, [&](const Range& rows, const double* distances) {
+    double sum = 0;
+    for (size_t i = 0; i < rows.size(); ++i)
+      sum += weight_of(weights, rows.begin + i) * distances[i];
+    return sum;
+  });
+}
 
 bool Assigner::keeps_bounds(size_t k, size_t dims) { return k * (dims + 10) > 6000; }
 

@@ -1,6 +1,8 @@
 // Keeping each row with its nearest centre as the centres move.
 #pragma once
 
+#include <functional>
+
 #include "centroid/coded.hpp"
 #include "iteration/center_sums.hpp"
 
@@ -23,6 +25,14 @@ class Assigner {
   /// Assigns one block, once after each move, and lists its rows that changed centre.
   virtual void assign(const Range& block, bool first_time, Buffer<Move>& moves) = 0;
   [[nodiscard]] virtual std::vector<Label> labels() const = 0;
+
+  using VisitDistances = std::function<double(const Range&, const double*)>;
+  /// Calls visit(rows, their squared distances), given the current centres and labels, and sums
+  /// what it returns.
+  virtual double visit_distances(const Points& centers, View<Label> labels,
+                                 const VisitDistances& visit) const = 0;
+  /// The weighted sum of those distances.
+  [[nodiscard]] double inertia(const Points& centers, View<Label> labels, Weights weights) const;
 
   const size_t block_rows;
 

@@ -3,8 +3,9 @@
 #include "centroid/assigner.hpp"
 #include "centroid/lloyd.hpp"
 #include "centroid/seeding.hpp"
+#include "centroid/sparse.hpp"
 #include "distance/distinct.hpp"
-#include "distance/input.hpp"
+#include "iteration/trials.hpp"
 #include "neighbors/assignment.hpp"
 
 namespace botrys {
@@ -34,41 +35,18 @@ struct Merged {
   }
 };
 
-}  // namespace
+constexpr Metric cosine{.kind = Metric::Kind::cosine};
 
-KMeansPlusPlusResult kmeans_plusplus(Data points, const KMeansPlusPlusOptions& options,
-                                     const Context& context) {
-  check_cluster_count(options.n_clusters, points.rows, options.weights);
-  require_at_least("n_local_trials", options.n_local_trials, 0);
-  Runner runner(context);
-  const Points checked = Points::training(points, squared_euclidean, runner);
-  Random random(options.seed);
+// Under `spherical`, these two take and give embedded centres.
+
+KMeansResult fit_dense(const Points& all, View<double> given, const KMeansOptions& options,
+                       Runner& runner) {
   const auto k = static_cast<size_t>(options.n_clusters);
-  const CodedPoints data(checked, options.weights,
-                         {.strips = seeding_needs_codes(k, points.columns)}, runner);
-  return {greedy_seeds(data, k, options.n_local_trials, random, runner)};
-}
-
-KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& context) {
-  check_cluster_count(options.n_clusters, points.rows, options.weights);
-  require_at_least("n_init", options.n_init, 1);
-  require_at_least("max_iter", options.max_iter, 1);
-  require_at_least("tol", options.tol, 0);
-  Runner runner(context);
-  const Points all = Points::training(points, squared_euclidean, runner);
-  const auto k = static_cast<size_t>(options.n_clusters);
-  const View<double> given = options.initial_centers;
-  if (!given.empty()) {
-    require(given.size() == k * points.columns, "init has ", given.size(),
-            " values, not n_clusters x columns = ", k, " x ", points.columns);
-    Points::checked(dense(given.data(), k, points.columns), squared_euclidean, runner, "init");
-  }
-
   std::optional<Merged> merged;
   if (options.weights.empty() && Distinct::common(all)) merged.emplace(all, runner);
-  const bool bounded = Assigner::keeps_bounds(k, points.columns);
+  const bool bounded = Assigner::keeps_bounds(k, all.dims());
   const bool coded_seeding = given.empty() && options.init == KMeansInit::kmeans_plusplus &&
-                             seeding_needs_codes(k, points.columns);
+                             seeding_needs_codes(k, all.dims());
   const CodedPoints data(merged ? merged->points : all,
                          merged ? Weights(merged->counts) : options.weights,
                          {.strips = !bounded || (coded_seeding && !merged),
@@ -83,35 +61,156 @@ KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& co
   const auto start = [&]() -> std::vector<double> {
     if (!given.empty()) return {given.begin(), given.end()};
     if (options.init == KMeansInit::random) {
-      return coordinates_of(all, random.distinct_rows(k, points.rows, options.weights));
+      return coordinates_of(all, random.distinct_rows(k, all.size(), options.weights));
     }
     if (merged && !unmerged) {
       unmerged.emplace(all, options.weights, CodedPoints::Wanted{.strips = coded_seeding}, runner);
     }
     return coordinates_of(all, greedy_seeds(merged ? *unmerged : data, k, 0, random, runner));
   };
-  KMeansResult best = best_of(given.empty() ? options.n_init : 1, k, [&] {
-    return lloyd(data, merged.has_value(), start(), stopping, runner);
-  });
+  const LloydRows rows{
+      data.points.data(), data.weights, merged.has_value(), options.spherical,
+      [&](const Points& centers) { return Assigner::make(data, centers, runner); }};
+  KMeansResult best = best_of(given.empty() ? options.n_init : 1, k,
+                              [&] { return lloyd(rows, start(), stopping, runner); });
   if (merged) best.labels = merged->spread(best.labels, runner);
   return best;
 }
 
-KMeansPrediction kmeans_predict(Data points, const KMeansPredictOptions& options,
-                                const Context& context) {
-  Runner runner(context);
-  const Points rows(points, squared_euclidean, runner);
-  const View<double> values = options.centers;
-  require(!values.empty() && values.size() % points.columns == 0, "centers has ", values.size(),
-          " values, which are not rows of ", points.columns, " columns");
-  check_weights(options.weights, points.rows);
-  const Points centers(dense(values.data(), values.size() / points.columns, points.columns),
-                       squared_euclidean, runner, "centers");
+KMeansResult fit_sparse(const SparseRows& all, View<double> given, const KMeansOptions& options,
+                        Runner& runner) {
+  // The centres, their strips, and their sums in two parts.
+  constexpr double copies = 4;
+  const auto k = static_cast<size_t>(options.n_clusters);
+  require_memory(copies * sizeof(double) * static_cast<double>(k) * static_cast<double>(all.dims()),
+                 message("k-means with ", k, " centres of ", all.dims(), " columns"),
+                 "Drop the columns that no row uses, or take k-medoids");
+  const Stopping stopping{options.max_iter,
+                          options.tol > 0 ? options.tol * mean_variance(all, options.weights) : 0};
+  const LloydRows rows{all.data(), options.weights, false, options.spherical,
+                       [&](const Points& centers) {
+                         return make_sparse_assigner(all, centers, options.spherical, runner);
+                       }};
+  if (!given.empty()) return lloyd(rows, {given.begin(), given.end()}, stopping, runner);
+  const Distances distances(all.data(), squared_euclidean, runner);
+  MeasuredTrials trials(distances, options.weights, false, runner);
+  Random random(options.seed);
+  return best_of(options.n_init, k, [&] {
+    const std::vector<Index> seeds = options.init == KMeansInit::random
+                                         ? random.distinct_rows(k, all.size(), options.weights)
+                                         : trials.greedy_seeds(k, 0, random);
+    return lloyd(rows, coordinates_of(all, seeds), stopping, runner);
+  });
+}
+
+Buffer<double> directions_of(const Data& data, const char* name, Runner& runner) {
+  const Points points = Points::checked(data, cosine, runner, name);
+  return points.embedded(points.all(), runner);
+}
+
+KMeansResult fit(const Data& data, View<double> given, const KMeansOptions& options,
+                 Runner& runner) {
+  if (data.layout == Data::Layout::sparse)
+    return fit_sparse(SparseRows({data, "X"}, options.spherical, runner), given, options, runner);
+  if (!options.spherical)
+    return fit_dense(Points::training(data, squared_euclidean, runner), given, options, runner);
+  const Buffer<double> directions = directions_of(data, "X", runner);
+  return fit_dense(
+      Points(dense(directions.data(), data.rows, data.columns + 1), squared_euclidean, runner),
+      given, options, runner);
+}
+
+KMeansPrediction predict_sparse(const Data& data, const Data& given,
+                                const KMeansPredictOptions& options, Runner& runner) {
+  const SparseRows rows({data, "X"}, options.spherical, runner);
+  const Buffer<double> directions =
+      options.spherical ? directions_of(given, "centers", runner) : Buffer<double>();
+  const Points centers =
+      Points::checked(options.spherical ? dense(directions.data(), given.rows, rows.dims()) : given,
+                      squared_euclidean, runner, "centers");
+  const auto assigner = make_sparse_assigner(rows, centers, options.spherical, runner);
+  runner.ranges(rows.size(), assigner->block_rows, [&](const Range& block) {
+    Buffer<Move> moves;
+    assigner->assign(block, true, moves);
+  });
+  KMeansPrediction prediction{assigner->labels()};
+  prediction.inertia =
+      assigner->inertia(centers, prediction.labels, options.weights) / (options.spherical ? 2 : 1);
+  return prediction;
+}
+
+KMeansPrediction predict(const Data& data, const KMeansPredictOptions& options, Runner& runner) {
+  const Data given =
+      dense(options.centers.data(), options.centers.size() / data.columns, data.columns);
+  if (data.layout == Data::Layout::sparse) return predict_sparse(data, given, options, runner);
+  const Metric& metric = options.spherical ? cosine : squared_euclidean;
+  const Points rows(data, metric, runner);
+  const Points centers(given, metric, runner, "centers");
   KMeansPrediction prediction{nearest_centers(rows, centers, runner)};
   if (options.with_inertia) {
     prediction.inertia = total_distance(rows, centers, prediction.labels, options.weights, runner);
   }
   return prediction;
+}
+
+}  // namespace
+
+KMeansPlusPlusResult kmeans_plusplus(Data points, const KMeansPlusPlusOptions& options,
+                                     const Context& context) {
+  check_cluster_count(options.n_clusters, points.rows, options.weights);
+  require_at_least("n_local_trials", options.n_local_trials, 0);
+  Runner runner(context);
+  Random random(options.seed);
+  const auto k = static_cast<size_t>(options.n_clusters);
+  if (points.layout == Data::Layout::sparse) {
+    const Distances distances(points, squared_euclidean, runner);
+    return {MeasuredTrials(distances, options.weights, false, runner)
+                .greedy_seeds(k, options.n_local_trials, random)};
+  }
+  const Points checked = Points::training(points, squared_euclidean, runner);
+  const CodedPoints data(checked, options.weights,
+                         {.strips = seeding_needs_codes(k, points.columns)}, runner);
+  return {greedy_seeds(data, k, options.n_local_trials, random, runner)};
+}
+
+KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& context) {
+  check_cluster_count(options.n_clusters, points.rows, options.weights);
+  require_at_least("n_init", options.n_init, 1);
+  require_at_least("max_iter", options.max_iter, 1);
+  require_at_least("tol", options.tol, 0);
+  Runner runner(context);
+  const auto k = static_cast<size_t>(options.n_clusters);
+  const size_t d = points.columns;
+  const View<double> given = options.initial_centers;
+  Buffer<double> start;
+  if (!given.empty()) {
+    require(given.size() == k * d, "init has ", given.size(),
+            " values, not n_clusters x columns = ", k, " x ", d);
+    Points::checked(dense(given.data(), k, d), squared_euclidean, runner, "init");
+    if (options.spherical) start = directions_of(dense(given.data(), k, d), "init", runner);
+  }
+  if (!options.spherical) return fit(points, given, options, runner);
+
+  KMeansResult result = fit(points, start, options, runner);
+  std::vector<double>& centers = result.centers;
+  for (size_t c = 1; c < k; ++c)
+    std::copy(&centers[c * (d + 1)], &centers[c * (d + 1) + d], &centers[c * d]);
+  centers.resize(k * d);
+  // Embedding the centres again may round them, and the labels must be those of kmeans_predict.
+  KMeansPrediction placed = predict(points, {centers, true, true, options.weights}, runner);
+  result.labels = std::move(placed.labels);
+  result.inertia = placed.inertia;
+  return result;
+}
+
+KMeansPrediction kmeans_predict(Data points, const KMeansPredictOptions& options,
+                                const Context& context) {
+  const size_t size = options.centers.size();
+  require(size > 0 && points.columns > 0 && size % points.columns == 0, "centers has ", size,
+          " values, which are not rows of ", points.columns, " columns");
+  check_weights(options.weights, points.rows);
+  Runner runner(context);
+  return predict(points, options, runner);
 }
 
 }  // namespace botrys

@@ -1,32 +1,38 @@
 #include "centroid/lloyd.hpp"
 
-#include "centroid/assigner.hpp"
-#include "neighbors/assignment.hpp"
-
 namespace botrys {
 namespace {
 
+/// Of unit vectors and the embedded zero, takes the nearest to a mean.
+void move_to_sphere(std::span<double> mean) {
+  const std::span direction = mean.first(mean.size() - 1);
+  const double length =
+      std::sqrt(std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0));
+  const bool is_zero = length == 0 || length < mean.back();
+  const double scale = is_zero ? 0 : 1 / length;
+  for (double& value : direction) value *= scale;
+  mean.back() = is_zero ? 1 : 0;
+}
+
 class Lloyd {
  public:
-  Lloyd(const CodedPoints& data, bool weights_are_copies, std::vector<double> centers,
-        Runner& runner)
-      : data_(data),
-        weights_are_copies_(weights_are_copies),
+  Lloyd(const LloydRows& rows, std::vector<double> centers, Runner& runner)
+      : rows_(rows),
         runner_(runner),
-        n_(data.points.size()),
-        k_(centers.size() / data.points.dims()),
+        n_(rows.data.rows),
+        k_(centers.size() / rows.data.columns),
         values_(std::move(centers)),
-        centers_(dense(values_.data(), k_, data.points.dims()), squared_euclidean, runner),
-        assigner_(Assigner::make(data, centers_, runner)),
+        centers_(dense(values_.data(), k_, rows.data.columns), squared_euclidean, runner),
+        assigner_(rows.make_assigner(centers_)),
         moves_(ceil_div(n_, assigner_->block_rows)),
-        sums_(data.points.data(), data.weights, k_, moves_.size()) {}
+        sums_(rows.data, rows.weights, k_, moves_.size()) {}
 
   bool assign() {
     runner_.ranges(n_, assigner_->block_rows, [&](const Range& block) {
       Buffer<Move>& moves = moves_[block.task];
       assigner_->assign(block, !assigned_, moves);
-      if (data_.weights.empty()) return;
-      std::erase_if(moves, [&](const Move& move) { return data_.weights[move.row] == 0; });
+      if (rows_.weights.empty()) return;
+      std::erase_if(moves, [&](const Move& move) { return rows_.weights[move.row] == 0; });
     });
     assigned_ = true;
     sums_.apply(moves_, runner_);
@@ -42,13 +48,19 @@ class Lloyd {
       has_rows[cluster] = sums_.rows_in(cluster) > 0;
     const std::vector<Move> loans = lend_farthest_rows(has_rows);
     sums_.means(has_rows, values_.data(), runner_);
+    const size_t dims = centers_.dims();
+    runner_.ranges(rows_.on_sphere ? k_ : 0, grain_for(2 * dims), [&](const Range& clusters) {
+      for (size_t cluster = clusters.begin; cluster < clusters.end; ++cluster) {
+        if (has_rows[cluster]) move_to_sphere({&values_[cluster * dims], dims});
+      }
+    });
     for (const Move& loan : loans) lend(loan, -1);
     return assigner_->move_to(centers_);
   }
 
   KMeansResult result(int n_iter) && {
     KMeansResult result{.centers = {}, .labels = assigner_->labels(), .n_iter = n_iter};
-    result.inertia = total_distance(data_.points, centers_, result.labels, data_.weights, runner_);
+    result.inertia = assigner_->inertia(centers_, result.labels, rows_.weights);
     result.n_clusters_found = static_cast<int>(clusters_found());
     result.centers = std::move(values_);
     return result;
@@ -62,7 +74,7 @@ class Lloyd {
   }
 
   [[nodiscard]] double portion(Index row) const {
-    return weights_are_copies_ ? 1 : weight_of(data_.weights, row);
+    return rows_.weights_are_copies ? 1 : weight_of(rows_.weights, row);
   }
 
   void lend(const Move& loan, double sign) {
@@ -80,18 +92,18 @@ class Lloyd {
 
     const std::vector<Label> own = assigner_->labels();
     Buffer<double> distances(n_);
-    visit_own_distances(data_.points, centers_, own, runner_,
-                        [&](const Range& rows, const double* values) {
-                          std::copy_n(values, rows.size(), &distances[rows.begin]);
-                          return 0.0;
-                        });
+    assigner_->visit_distances(centers_, own, [&](const Range& rows, const double* values) {
+      std::copy_n(values, rows.size(), &distances[rows.begin]);
+      return 0.0;
+    });
     // A weighted mean of equal rows can miss them by a few roundings.
     const size_t dims = centers_.dims();
     std::vector<double> noise(k_);
-    for (size_t i = 0; i < values_.size(); ++i) noise[i / dims] += square(0x1p-51 * values_[i]);
+    for (size_t i = 0; i < values_.size(); ++i)
+      noise[i / dims] += square((rows_.on_sphere ? 0x1p-46 : 0x1p-51) * values_[i]);
     std::vector<Index> far;
     for (size_t row = 0; row < n_; ++row) {
-      if (distances[row] > noise[own[row]] && weight_of(data_.weights, row) > 0) {
+      if (distances[row] > noise[own[row]] && weight_of(rows_.weights, row) > 0) {
         far.push_back(static_cast<Index>(row));
       }
     }
@@ -103,7 +115,7 @@ class Lloyd {
 
     std::vector<Move> loans;
     for (const Index row : std::span(far.begin(), last)) {
-      for (size_t lent = 0; lent * portion(row) < weight_of(data_.weights, row) && !empty.empty();
+      for (size_t lent = 0; lent * portion(row) < weight_of(rows_.weights, row) && !empty.empty();
            ++lent) {
         if (portion(row) >= sums_.weight_in(own[row]) * (1 - 1e-9)) break;
         lend(loans.emplace_back(Move{row, own[row], empty.back()}), 1);
@@ -114,8 +126,7 @@ class Lloyd {
     return loans;
   }
 
-  const CodedPoints& data_;
-  bool weights_are_copies_;
+  const LloydRows& rows_;
   Runner& runner_;
   size_t n_;
   size_t k_;
@@ -129,10 +140,10 @@ class Lloyd {
 
 }  // namespace
 
-KMeansResult lloyd(const CodedPoints& data, bool weights_are_copies, std::vector<double> centers,
-                   const Stopping& stopping, Runner& runner) {
+KMeansResult lloyd(const LloydRows& rows, std::vector<double> centers, const Stopping& stopping,
+                   Runner& runner) {
   runner.stage("k-means");
-  Lloyd run(data, weights_are_copies, std::move(centers), runner);
+  Lloyd run(rows, std::move(centers), runner);
   const int n_iter = iterate(run, stopping, runner);
   return std::move(run).result(n_iter);
 }

@@ -3,15 +3,25 @@
 
 #include <botrys/centroid.hpp>
 
-#include "centroid/coded.hpp"
+#include "centroid/assigner.hpp"
 #include "iteration/loop.hpp"
 
 namespace botrys {
 
 inline constexpr Metric squared_euclidean{.kind = Metric::Kind::sqeuclidean};
 
-/// With `weights_are_copies`, a weight counts equal rows, of which an empty cluster takes only one.
-KMeansResult lloyd(const CodedPoints& data, bool weights_are_copies, std::vector<double> centers,
-                   const Stopping& stopping, Runner& runner);
+struct LloydRows {
+  /// Dense, or sparse doubles.
+  Data data;
+  Weights weights;
+  /// A weight counts equal rows, of which an empty cluster takes only one.
+  bool weights_are_copies;
+  /// Rows and centres are as Points embeds them under cosine.
+  bool on_sphere;
+  std::function<std::unique_ptr<Assigner>(const Points& centers)> make_assigner;
+};
+
+KMeansResult lloyd(const LloydRows& rows, std::vector<double> centers, const Stopping& stopping,
+                   Runner& runner);
 
 }  // namespace botrys

@@ -23,11 +23,10 @@ void place_by_cores(const NeighborIndex& index, const PredictorView& predictor,
                   });
 }
 
-/// The given neighbours that are near enough in time too.
-Neighborhood neighborhood_of(GivenDistances& given, const Timeline& timeline,
-                             View<double> training_times) {
-  if (timeline.empty()) return given.neighborhood();
-  return [=, in_space = given.neighborhood()](Index row, Buffer<Index>& list, size_t worker) {
+/// Those of the neighbours in space that are near enough in time too.
+Neighborhood timely(Neighborhood in_space, const Timeline& timeline, View<double> training_times) {
+  if (timeline.empty()) return in_space;
+  return [=](Index row, Buffer<Index>& list, size_t worker) {
     const View<Index> near = in_space(row, list, worker);
     Index* kept = room(list, near.size());
     for (const Index other : near) {
@@ -38,19 +37,50 @@ Neighborhood neighborhood_of(GivenDistances& given, const Timeline& timeline,
   };
 }
 
-DbscanResult on_distances(const Data& data, const Timeline& timeline, const DbscanOptions& options,
-                          Runner& runner) {
-  GivenDistances given(data, true, options.eps, runner);
-  const Neighborhood neighbors = neighborhood_of(given, timeline, timeline.times);
+/// `points` has the rows that stand for their repeats, and only those are listed as neighbours.
+DbscanResult on_neighborhoods(const Neighborhood& in_space, size_t cost, const Distinct& points,
+                              const Timeline& timeline, const DbscanOptions& options,
+                              Runner& runner) {
+  const size_t n = points.point_of.size();
+  const Neighborhood neighbors = timely(in_space, timeline, timeline.times);
+  const Buffer<double> totals = points.totals(options.weights, points.rows, runner);
+  Buffer<double> weights(totals.empty() ? 0 : n, 0);
+  for (size_t i = 0; i < totals.size(); ++i) weights[points.rows[i]] = totals[i];
+
   DbscanResult result;
   result.predictor.radii = {options.eps};
   result.predictor.times.assign(timeline.times.begin(), timeline.times.end());
-  const Buffer<Label>& cores = result.predictor.labels = expand_clusters(
-      data.rows, neighbors, given.cost(), options.weights, options.min_samples, runner);
-  result.labels = join_clusters(data.rows, neighbors, given.cost(), cores, cores, runner);
+  Buffer<Label>& cores = result.predictor.labels =
+      expand_clusters(n, neighbors, cost, weights, options.min_samples, runner);
+  result.predictor.rows =
+      indices_where(n, runner, [&](size_t row) { return cores[row] != not_core; });
+  points.spread(std::span(cores), runner);
+  result.labels = join_clusters(n, neighbors, cost, cores, cores, runner);
   result.core_indices = indices_where<std::vector<Index>>(
-      data.rows, runner, [&](size_t row) { return cores[row] != not_core; });
+      n, runner, [&](size_t row) { return cores[row] != not_core; });
   return result;
+}
+
+DbscanResult on_distances(const Data& data, const Timeline& timeline, const DbscanOptions& options,
+                          Runner& runner) {
+  RowDistances given(data, true, options.eps, runner);
+  return on_neighborhoods(given.neighborhood(), given.cost(),
+                          Distinct(data.rows, options.weights, runner), timeline, options, runner);
+}
+
+DbscanResult on_measure(const Distances& distances, const Timeline& timeline,
+                        const DbscanOptions& options, Runner& runner) {
+  const Distinct points = timeline.empty() ? Distinct(distances, options.weights, runner)
+                                           : Distinct(distances.size(), options.weights, runner);
+  RadiusScan scan(distances, Rows(points.rows), options.eps, runner);
+  const std::optional<Groups> lists = scan.all_lists(runner);
+  const auto neighbors = [&](Index row, Buffer<Index>& list, size_t worker) {
+    const Index point = points.point_of[row];
+    return lists && point != none ? (*lists)[point]
+                                  : scan.within(Side::training, row, list, worker);
+  };
+  return on_neighborhoods(neighbors, lists && options.weights.empty() ? 256 : scan.cost(), points,
+                          timeline, options, runner);
 }
 
 DbscanResult on_points(const Points& points, const DbscanOptions& options, Runner& runner) {
@@ -106,13 +136,15 @@ DbscanResult on_points(const Points& points, const DbscanOptions& options, Runne
 }
 
 /// Checks the times. A radius in time counts as long as the one in space.
-Timeline timeline_of(View<double> times, size_t n, double eps, double eps_time,
+Timeline timeline_of(View<double> times, const Data& places, double eps, double eps_time,
                      const Metric& metric) {
+  const size_t n = places.rows;
   require(times.size() == n, "there are ", times.size(), " times for ", n, " rows");
   for (size_t row = 0; row < n; ++row) {
     if (!(std::abs(times[row]) <= largest_value))
       refuse("the times contain ", fault_of(times[row]), " at row ", row);
   }
+  if (!has_coordinates(places, metric)) return {times, eps_time};
   const Geometry geometry(metric);
   const double reach = std::min(geometry.reach_on_an_axis(geometry.reduced(eps)), largest_value);
   return {times, eps_time, std::min(reach / eps_time, largest_value)};
@@ -125,7 +157,9 @@ DbscanResult fit(const Data& data, const Timeline& timeline, const DbscanOptions
   require_rows(data);
   check_weights(options.weights, data.rows);
   Runner runner(context);
-  if (data.layout != Data::Layout::dense) return on_distances(data, timeline, options, runner);
+  if (is_given(data)) return on_distances(data, timeline, options, runner);
+  if (!has_coordinates(data, options.metric))
+    return on_measure(Distances(data, options.metric, runner), timeline, options, runner);
   Points points = Points::training(data, options.metric, runner);
   points.timeline = timeline;
   return on_points(points, options, runner);
@@ -136,10 +170,9 @@ std::vector<Label> predict(const Data& data, const Timeline& timeline,
   const PredictorView& predictor = options.predictor;
   Runner runner(context);
   Queries queries(data, options, predictor.radii[0], runner, timeline);
-  if (GivenDistances* given = queries.given()) {
-    require_fit(predictor.rows.empty() &&
-                predictor.times.size() == (timeline.empty() ? 0 : data.columns));
-    return join_clusters(data.rows, neighborhood_of(*given, timeline, predictor.times),
+  if (RowDistances* given = queries.given()) {
+    require_fit(predictor.times.size() == (timeline.empty() ? 0 : predictor.labels.size()));
+    return join_clusters(data.rows, timely(given->neighborhood(), timeline, predictor.times),
                          given->cost(), predictor.labels, {}, runner);
   }
   std::vector<Label> labels = filled<Label>(data.rows);
@@ -164,7 +197,7 @@ DbscanResult stdbscan(Data places, std::span<const double> times, const Stdbscan
                       const Context& context) {
   require_at_least("eps_time", options.eps_time, 0);
   DbscanResult result =
-      fit(places, timeline_of(times, places.rows, options.eps, options.eps_time, options.metric),
+      fit(places, timeline_of(times, places, options.eps, options.eps_time, options.metric),
           {options.eps, options.min_samples, options.metric, options.weights}, context);
   result.predictor.radii.push_back(options.eps_time);
   return result;
@@ -174,7 +207,7 @@ std::vector<Label> stdbscan_predict(Data places, std::span<const double> times,
                                     const PredictOptions& options, const Context& context) {
   const View<double> radii = options.predictor.radii;
   require_fit(radii.size() == 2);
-  const Timeline timeline = timeline_of(times, places.rows, radii[0], radii[1], options.metric);
+  const Timeline timeline = timeline_of(times, places, radii[0], radii[1], options.metric);
   return timeline.empty() ? std::vector<Label>() : predict(places, timeline, options, context);
 }
 

@@ -83,9 +83,22 @@ OpticsResult on_points(const Distances& distances, View<Index> absent, const Opt
   return result;
 }
 
+OpticsResult on_measure(const Distances& distances, View<Index> absent,
+                        const OpticsOptions& options, Runner& runner) {
+  const Distinct distinct(distances, options.weights, runner);
+  const Distances repeated = distances.tabulated(distances.size() - absent.size(), runner);
+  OpticsResult result =
+      extracted(order_by_distances(repeated, options, runner), absent, options, runner);
+  unify_labels(distinct, result);
+  result.predictor.rows = distinct.rows;
+  keep_rows(absent, nearest_among(repeated, distinct.rows, Rows(absent), runner), options, result,
+            runner);
+  return result;
+}
+
 OpticsResult on_distances(const Data& data, View<Index> absent, const OpticsOptions& options,
                           Runner& runner) {
-  GivenDistances given(data, true, options.max_eps, runner);
+  RowDistances given(data, true, options.max_eps, runner);
   OpticsResult result = extracted(
       given.graph() != nullptr ? order_by_graph(*given.graph(), options, runner)
                                : order_by_distances(Distances(*given.matrix()), options, runner),
@@ -104,8 +117,10 @@ OpticsResult optics(Data data, const OpticsOptions& options, const Context& cont
   check_weights(options.weights, data.rows);
   Runner runner(context);
   const Buffer<Index> absent = absent_rows(options.weights, runner);
-  if (data.layout != Data::Layout::dense) return on_distances(data, absent, options, runner);
-  return on_points(Distances(data, options.metric, runner), absent, options, runner);
+  if (is_given(data)) return on_distances(data, absent, options, runner);
+  const Distances distances(data, options.metric, runner);
+  return (distances.points() != nullptr ? on_points : on_measure)(distances, absent, options,
+                                                                  runner);
 }
 
 }  // namespace botrys

@@ -1,52 +1,52 @@
-// The distances between training rows, whether computed or given.
+// The distances to the training rows, whether computed or given.
 #pragma once
 
 #include <optional>
 
 #include "distance/matrix.hpp"
+#include "distance/measure.hpp"
 
 namespace botrys {
-
-/// Rows made ready for tiles.
-struct Block {
-  Buffer<Index> rows;
-  /// Their coordinates, unless the distances are given.
-  Buffer<double> strips;
-  /// Each row is the one after the last, so that given distances can be read in runs.
-  bool is_run = false;
-
-  [[nodiscard]] size_t size() const { return rows.size(); }
-  [[nodiscard]] Range all() const { return {0, size()}; }
-  [[nodiscard]] Rows part(const Range& places) const {
-    if (!is_run) return {rows.data() + places.begin, places.size()};
-    return Rows(Range{rows[0] + places.begin, rows[0] + places.end});
-  }
-};
 
 class Distances {
  public:
   /// Checks the data.
   Distances(const Data& data, const Metric& metric, Runner& runner);
+  /// With queries to measure against the training rows. Neither may be distances.
+  Distances(const Input& training, const Input& queries, const Metric& metric, Runner& runner);
   explicit Distances(const Matrix& matrix) : matrix_(matrix) {}
 
-  [[nodiscard]] size_t size() const { return points_ ? points_->size() : matrix()->size(); }
-  /// One of these is null.
-  [[nodiscard]] const Points* points() const { return points_ ? &*points_ : nullptr; }
+  [[nodiscard]] size_t size(Side side = Side::training) const {
+    if (matrix_) return matrix_->size();
+    return measure_ ? measure_->inputs[side].data.rows : points_[side].size();
+  }
+  /// All but one of these are null.
+  [[nodiscard]] const Points* points() const { return points_.empty() ? nullptr : points_.data(); }
+  [[nodiscard]] const Measure* measure() const { return measure_.get(); }
   [[nodiscard]] const Matrix* matrix() const { return matrix_ ? &*matrix_ : nullptr; }
   /// Roughly, the cycles that a distance takes in a tile.
   [[nodiscard]] size_t cost() const {
-    return points_ ? 1 + points_->geometry().cost(points_->dims()) / strip_rows : matrix()->cost();
+    if (matrix_) return matrix_->cost();
+    return measure_ ? measure_->cost() : 1 + points()->geometry().cost(dims()) / strip_rows;
+  }
+  /// The coordinates that a block holds for a row.
+  [[nodiscard]] size_t dims() const {
+    if (matrix_) return 0;
+    return measure_ ? measure_->dims() : points()->dims();
   }
 
-  /// The same distances as a matrix, if that is small and they are dear to compute, or else as they
+  /// Whether a matrix is small, for how dear the distances are to compute.
+  [[nodiscard]] bool repays_matrix() const;
+  /// The same distances as a matrix if that repays a job on `used` of the rows, or else as they
   /// are.
-  [[nodiscard]] Distances tabulated(Runner& runner) const;
+  [[nodiscard]] Distances tabulated(size_t used, Runner& runner) const;
+  /// The matrix of some training rows, which it numbers from 0.
+  [[nodiscard]] Distances among(Rows rows, Runner& runner) const;
 
-  void load(Rows rows, Block& block) const;
+  void load(Rows rows, Block& block, Side side = Side::training) const;
   void load(Rows rows, Block& block, Runner& runner) const;
 
-  /// out[i * stride + j] for the i-th of `a_part` and the j-th of `b_part`, which begins on a
-  /// strip. The distances are reduced, and rows are written in whole strips.
+  /// As BlockTile describes. The distances are reduced.
   void tile(const Block& a, const Range& a_part, const Block& b, const Range& b_part, double* out,
             size_t stride) const;
 
@@ -54,11 +54,16 @@ class Distances {
   void paired(Rows rows, Rows others, double* out, Buffer<double>& scratch) const;
 
   void finish(double* values, size_t n) const {
-    if (points_) points_->geometry().finish(values, n);
+    if (!points_.empty()) points()->geometry().finish(values, n);
   }
 
  private:
-  std::optional<Points> points_;
+  /// Loads some of a block that has room for all.
+  void load_part(Rows rows, const Range& places, Block& block) const;
+  void finish_loading(Block& block) const;
+
+  BySide<Points> points_;
+  std::shared_ptr<const Measure> measure_;
   std::optional<Matrix> matrix_;
   std::shared_ptr<Buffer<double>> table_;
 };

@@ -1,15 +1,53 @@
 #include "distance/distinct.hpp"
 
-#include "base/sort.hpp"
+#include <array>
+
+#include "base/weights.hpp"
 
 namespace botrys {
 namespace {
 
 using Hash = std::uint64_t;
 
+constexpr Hash odd = 0x9E3779B97F4A7C15;
+
+/// Rows as their stored bytes.
+struct StoredRows {
+  const Data& data;
+
+  [[nodiscard]] size_t size() const { return data.rows; }
+
+  /// The row's values, and their columns if it is sparse.
+  std::array<std::string_view, 2> operator[](size_t row) const {
+    using enum Data::Layout;
+    const bool is_ragged = data.layout != dense && data.layout != flags;
+    const size_t first = is_ragged ? data.row_starts[row] : row;
+    const size_t count = is_ragged ? data.row_starts[row + 1] - first : 1;
+    const auto bytes = [&](const void* items, size_t width) {
+      return std::string_view(static_cast<const char*>(items) + first * width, count * width);
+    };
+    const size_t cell = data.layout == flags                        ? 1
+                        : data.is_float32 || data.layout == strings ? 4
+                                                                    : 8;
+    if (data.layout != sparse) return {bytes(data.values, cell * data.columns), {}};
+    return {bytes(data.values, cell), bytes(data.column_indices, sizeof(Index))};
+  }
+
+  bool equal(Index a, Index b, Buffer<double>& /*scratch*/) const {
+    return (*this)[a] == (*this)[b];
+  }
+};
+
+void hash_rows(const StoredRows& stored, Rows rows, Hash* out, Buffer<double>& /*scratch*/) {
+  const std::hash<std::string_view> hash;
+  for (size_t i = 0; i < rows.count; ++i) {
+    const auto [values, columns] = stored[rows[i]];
+    out[i] = (hash(values) * odd + hash(columns)) * odd;
+  }
+}
+
 /// Writes whole strips.
 void hash_rows(const Points& points, Rows rows, Hash* out, Buffer<double>& scratch) {
-  constexpr Hash odd = 0x9E3779B97F4A7C15;
   const size_t dims = points.dims();
   for (size_t start = 0; start < rows.count; start += points.batch_rows()) {
     const Rows batch = rows.part(start, points.batch_rows());
@@ -35,9 +73,10 @@ void hash_rows(const Points& points, Rows rows, Hash* out, Buffer<double>& scrat
 }
 
 /// An open-addressing table of each point's lowest row so far, under some bits of its hash.
+template <class Source>
 class FirstRows {
  public:
-  FirstRows(const Points& points, Runner& runner)
+  FirstRows(const Source& points, Runner& runner)
       : points_(points), entries_(std::min<size_t>(2 * points.size() + 1, 0xFFFFFFFF)) {
     runner.items(entries_.size(), [&](size_t slot) { entries_[slot].set(empty); });
   }
@@ -64,7 +103,7 @@ class FirstRows {
   static constexpr Hash empty = ~Hash{0};
   static Index row_of(Hash entry) { return static_cast<Index>(entry & 0xFFFFFFFF); }
 
-  const Points& points_;
+  const Source& points_;
   Buffer<Shared<Hash>> entries_;
 };
 
@@ -72,6 +111,33 @@ class FirstRows {
 
 Distinct::Distinct(const Points& points, Weights weights, Runner& runner)
     : point_of(points.size()) {
+  find(points, 2 * points.dims(), weights, runner);
+}
+
+Distinct::Distinct(const Distances& distances, Weights weights, Runner& runner)
+    : point_of(distances.size()) {
+  const Measure* measure = distances.measure();
+  if (const Points* points = distances.points()) {
+    find(*points, 2 * points->dims(), weights, runner);
+  } else if (measure != nullptr && measure->inputs.front().data.layout != Data::Layout::objects) {
+    find(StoredRows{measure->inputs.front().data}, 200, weights, runner);
+  } else {
+    take_all(weights, runner);
+  }
+}
+
+Distinct::Distinct(size_t n, Weights weights, Runner& runner) : point_of(n) {
+  take_all(weights, runner);
+}
+
+void Distinct::take_all(Weights weights, Runner& runner) {
+  rows = present_rows(point_of.size(), weights, runner);
+  std::ranges::fill(point_of, none);
+  runner.items(size(), [&](size_t point) { point_of[rows[point]] = static_cast<Index>(point); });
+}
+
+template <class Source>
+void Distinct::find(const Source& points, size_t cycles, Weights weights, Runner& runner) {
   const size_t n = points.size();
   FirstRows table(points, runner);
   Buffer<std::uint8_t> is_first(n);
@@ -82,7 +148,7 @@ Distinct::Distinct(const Points& points, Weights weights, Runner& runner)
     Buffer<Hash> hashes;
   };
   PerWorker<Scratch> scratch(runner);
-  runner.ranges(n, grain_for(40 + 2 * points.dims(), strip_rows), [&](const Range& range) {
+  runner.ranges(n, grain_for(40 + cycles, strip_rows), [&](const Range& range) {
     auto& [strips, hashes] = scratch[range.worker];
     hash_rows(points, Rows(range), room(hashes, strips_size(range.size(), 1)), strips);
     // Touching the slots first lets their cache misses overlap.

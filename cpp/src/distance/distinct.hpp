@@ -1,7 +1,7 @@
 // Finding repeated rows, so that each point is handled once.
 #pragma once
 
-#include "distance/points.hpp"
+#include "distance/distances.hpp"
 
 namespace botrys {
 
@@ -13,6 +13,11 @@ struct Distinct {
   Buffer<Index> point_of;
 
   Distinct(const Points& points, Weights weights, Runner& runner);
+  /// Rows without coordinates are equal if their bytes are. Objects and given distances have no
+  /// repeats.
+  Distinct(const Distances& distances, Weights weights, Runner& runner);
+  /// Takes each of `n` rows as a point of its own.
+  Distinct(size_t n, Weights weights, Runner& runner);
 
   /// Judges from a sample whether most rows are repeats.
   static bool common(const Points& points);
@@ -20,6 +25,15 @@ struct Distinct {
   [[nodiscard]] size_t size() const { return rows.size(); }
   /// The total weight of each of the points, named by a row; empty if all weights are 1.
   [[nodiscard]] Buffer<double> totals(Weights weights, View<Index> order, Runner& runner) const;
+
+  /// Calls visit(a point's first row, a later one) for each repeat, in order.
+  template <class Visit>
+  void for_each_repeat(const Visit& visit) const {
+    for (size_t row = 0; size() < point_of.size() && row < point_of.size(); ++row) {
+      const auto own = static_cast<Index>(row);
+      if (point_of[row] != none && rows[point_of[row]] != own) visit(rows[point_of[row]], own);
+    }
+  }
 
   /// Gives each repeat the value of its point's first row.
   template <class T>
@@ -31,6 +45,11 @@ struct Distinct {
       if (first != row) values[row] = values[first];
     });
   }
+
+ private:
+  template <class Source>
+  void find(const Source& source, size_t cycles, Weights weights, Runner& runner);
+  void take_all(Weights weights, Runner& runner);
 };
 
 }  // namespace botrys

@@ -9,6 +9,8 @@ namespace botrys {
 Geometry::Geometry(const Metric& metric) {
   switch (metric.kind) {
     case Metric::Kind::euclidean:
+    case Metric::Kind::seuclidean:
+    case Metric::Kind::mahalanobis:
       finish_ = Finish::root;
       break;
     case Metric::Kind::sqeuclidean:
@@ -25,6 +27,7 @@ Geometry::Geometry(const Metric& metric) {
       if (p_ == 2) finish_ = Finish::root;
       break;
     case Metric::Kind::cosine:
+    case Metric::Kind::correlation:
       finish_ = Finish::half;
       break;
     case Metric::Kind::haversine:
@@ -33,6 +36,8 @@ Geometry::Geometry(const Metric& metric) {
       finish_ = Finish::arc;
       radius_ = metric.radius;
       break;
+    default:
+      refuse("this method needs coordinates, which the metric does not give");
   }
   if (p_ != 2) norm_ = p_ == 1 ? Norm::manhattan : Norm::minkowski;
   if (p_ == infinity) norm_ = Norm::chebyshev;

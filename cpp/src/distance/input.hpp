@@ -1,10 +1,20 @@
 // Reading a Data view.
 #pragma once
 
+#include <botrys/distance.hpp>
+
 #include "base/check.hpp"
 #include "simd/kernels.hpp"
 
 namespace botrys {
+
+/// Whether the data is distances.
+inline bool is_given(const Data& data) { return data.layout >= Data::Layout::matrix; }
+
+/// Whether the data can be Points under the metric.
+inline bool has_coordinates(const Data& data, const Metric& metric) {
+  return data.layout == Data::Layout::dense && metric.kind <= Metric::Kind::mahalanobis;
+}
 
 /// Returns visit(values), with the values as floats or as doubles.
 template <class Visit>
@@ -34,6 +44,19 @@ struct Extent {
 inline void check_row_count(const Data& data) {
   require(data.rows <= std::numeric_limits<Index>::max() - 128U, "there are ", data.rows,
           " rows, and the limit is about 2^31");
+}
+
+/// Checks the starts of rows of varying length, and returns where the last one ends.
+inline size_t check_starts(const Data& data, const char* name) {
+  const std::int64_t* starts = data.row_starts;
+  require(starts != nullptr && starts[0] == 0 && std::is_sorted(starts, starts + data.rows + 1),
+          "the row starts of ", name, " must ascend from 0");
+  return static_cast<size_t>(starts[data.rows]);
+}
+
+inline void require_learned(const Metric& metric, bool fits) {
+  require(!metric.learned.empty(), "this metric needs `learned`, which learn_metric gives");
+  require(fits, "the metric was learned from data with other columns");
 }
 
 inline void require_rows(const Data& data) {

@@ -170,9 +170,7 @@ Rounding check_sparse(const Data& data, bool is_training) {
   if (is_training) require_square(data);
   check_row_count(data);
   const std::int64_t* starts = data.row_starts;
-  require(starts != nullptr && starts[0] == 0 && std::is_sorted(starts, starts + data.rows + 1),
-          "the row starts of a sparse matrix must ascend from 0");
-  const Rounding rounding(data, static_cast<size_t>(starts[data.rows]));
+  const Rounding rounding(data, check_starts(data, "a sparse matrix"));
   with_values(data, [&](const auto* values) {
     for (size_t row = 0; row < data.rows; ++row) {
       for (auto entry = starts[row]; entry < starts[row + 1]; ++entry) {

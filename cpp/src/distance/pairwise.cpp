@@ -1,87 +1,100 @@
 #include "distance/pairwise.hpp"
 
-#include "base/check.hpp"
+#include <utility>
 
 namespace botrys {
 namespace {
 
 struct Scratch {
-  Buffer<double> x_strips;
-  Buffer<double> y_strips;
-  Buffer<const double*> queries;
+  Block rows;
+  Block columns;
+  /// Where the loaded columns begin.
+  size_t left = std::numeric_limits<size_t>::max();
   Buffer<double> tile;
 };
 
-/// Tasks are squares of up to this side: large enough to hide the packing of their rows.
+/// Tasks are squares of up to this side: large enough to hide the loading of their rows.
 constexpr size_t largest_side = 256;
 /// Rows of a task that are computed and written at once.
 constexpr size_t band = 32;
 
+size_t side_for(const Distances& distances, size_t n, size_t m) {
+  // A small matrix of dear distances still has to be shared between threads.
+  const Measure* measure = distances.measure();
+  const size_t tasks_across = measure != nullptr && measure->has_lanes() ? 16 : 4;
+  size_t side = largest_side;
+  while (side > band && std::max(n, m) < tasks_across * side &&
+         side * std::min({side, n, m}) * distances.cost() > (measure != nullptr ? 400'000 : 32'000))
+    side /= 2;
+  return side;
+}
+
+/// `x` are rows of `x_side`, and `y` training rows. If both are training rows, they are the same.
 template <class T>
-void fill(const Points& x, const Points& y, bool same, std::span<T> out, Runner& runner) {
-  const size_t n = x.size();
-  const size_t m = y.size();
+void fill(const Distances& distances, Side x_side, Rows x, Rows y, std::span<T> out,
+          Runner& runner) {
+  const size_t m = y.count;
   // Copying a distance to its mirror image costs more than computing a short one again.
   constexpr size_t mirroring_dims = 12;
-  const bool mirror = same && x.geometry().cost(x.dims()) >= mirroring_dims;
-
-  // A small matrix of long rows still has to be shared between threads.
-  size_t side = largest_side;
-  while (side > band && std::max(n, m) < 4 * side &&
-         side * std::min({side, n, m}) * x.dims() > 250'000)
-    side /= 2;
+  const Points* points = distances.points();
+  const bool mirror = x_side == Side::training &&
+                      (points != nullptr ? points->geometry().cost(points->dims()) >= mirroring_dims
+                                         : distances.cost() > 3);
+  const size_t side = side_for(distances, x.count, m);
+  const size_t down = ceil_div(x.count, side);
+  const size_t across = ceil_div(m, side);
+  // Sparse columns are dear to load, so a thread's tasks go down them.
+  const bool downwards = distances.measure() != nullptr && !distances.measure()->has_lanes();
 
   runner.stage("distances");
   PerWorker<Scratch> scratches(runner);
-  const size_t across = ceil_div(m, side);
-  runner.each(ceil_div(n, side) * across, [&](size_t task, size_t worker) {
-    const size_t top = task / across * side;
-    const size_t left = task % across * side;
+  runner.each(down * across, [&](size_t task, size_t worker) {
+    const size_t top = (downwards ? task % down : task / across) * side;
+    const size_t left = (downwards ? task / down : task % across) * side;
     if (mirror && left < top) return;
     Scratch& scratch = scratches[worker];
-    const Rows rows = x.all().part(top, side);
-    const Rows columns = y.all().part(left, side);
-    const size_t stride = round_up(columns.count, strip_rows);
-    y.pack(columns, scratch.y_strips);
-    for (size_t first = 0; first < rows.count; first += band) {
-      const Rows some = rows.part(first, band);
+    if (std::exchange(scratch.left, left) != left)
+      distances.load(y.part(left, side), scratch.columns);
+    for (size_t first = top; first < std::min(x.count, top + side); first += band) {
+      distances.load(x.part(first, band), scratch.rows, x_side);
+      const size_t height = scratch.rows.size();
+      const size_t start = mirror ? std::max(left, first) : left;
+      const Range part{start - left, scratch.columns.size()};
+      const size_t stride = round_up(part.size(), strip_rows);
       double* tile = room(scratch.tile, band * stride);
-      const auto queries =
-          x.queries(x.pack(some, scratch.x_strips), 0, some.count, scratch.queries);
-      x.geometry().kernels().tile(x.tile(queries, scratch.y_strips.data(), columns.count), tile,
-                                  stride);
-      x.geometry().finish(tile, some.count * stride);
-      for (size_t i = 0; i < some.count; ++i) {
-        std::transform(tile + i * stride, tile + i * stride + columns.count,
-                       &out[(some.first + i) * m + left],
-                       [](double d) { return static_cast<T>(d); });
+      distances.tile(scratch.rows, scratch.rows.all(), scratch.columns, part, tile, stride);
+      distances.finish(tile, height * stride);
+      for (size_t i = 0; i < height; ++i) {
+        std::transform(tile + i * stride, tile + i * stride + part.size(),
+                       &out[(first + i) * m + start], [](double d) { return static_cast<T>(d); });
       }
-      for (size_t j = 0; mirror && left > top && j < columns.count; ++j) {
-        T* image = &out[(left + j) * m + some.first];
-        for (size_t i = 0; i < some.count; ++i) image[i] = static_cast<T>(tile[i * stride + j]);
+      for (size_t j = start > first ? 0 : band; mirror && j < part.size(); ++j) {
+        T* image = &out[(start + j) * m + first];
+        for (size_t i = 0; i < height; ++i) image[i] = static_cast<T>(tile[i * stride + j]);
       }
     }
   });
 }
 
 template <class T>
-void check_and_fill(const Data& x_data, const Data& y_data, std::span<T> out, const Metric& metric,
+void check_and_fill(const Data& x, const Data& y, std::span<T> out, const Metric& metric,
                     const Context& context) {
+  require(!is_given(x) && !is_given(y), "X and Y must be points, not distances");
+  require(out.size() == x.rows * y.rows, "out has room for ", out.size(), " distances, not ",
+          x.rows, " x ", y.rows);
   Runner runner(context);
-  const bool same = x_data.values == y_data.values && x_data.rows == y_data.rows &&
-                    x_data.columns == y_data.columns && x_data.is_float32 == y_data.is_float32;
-  const Points x = Points::checked(x_data, metric, runner);
-  const Points y = same ? x : Points::checked(y_data, metric, runner, "Y");
-  x.require_like(y);
-  require(out.size() == x.size() * y.size(), "out has room for ", out.size(), " distances, not ",
-          x.size(), " x ", y.size());
-  fill(x, y, same, out, runner);
+  const bool same = x == y;
+  const Distances distances = same && !has_coordinates(x, metric)
+                                  ? Distances(x, metric, runner)
+                                  : Distances({y, "Y"}, {x, "X"}, metric, runner);
+  fill(distances, same ? Side::training : Side::queries, Rows(Range{0, x.rows}),
+       Rows(Range{0, y.rows}), out, runner);
 }
 
 }  // namespace
 
-void fill_matrix(const Points& points, std::span<double> out, Runner& runner) {
-  fill(points, points, true, out, runner);
+void fill_matrix(const Distances& distances, Rows rows, std::span<double> out, Runner& runner) {
+  fill(distances, Side::training, rows, rows, out, runner);
 }
 
 void pairwise_distances(Data x, Data y, std::span<double> out, const PairwiseOptions& options,

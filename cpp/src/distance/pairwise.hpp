@@ -1,11 +1,11 @@
 // Whole matrices of distances.
 #pragma once
 
-#include "distance/points.hpp"
+#include "distance/distances.hpp"
 
 namespace botrys {
 
-/// Writes the distances between all of the points, row after row.
-void fill_matrix(const Points& points, std::span<double> out, Runner& runner);
+/// Writes the distances between some training rows, row after row.
+void fill_matrix(const Distances& distances, Rows rows, std::span<double> out, Runner& runner);
 
 }  // namespace botrys

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "distance/input.hpp"
+#include "distance/whitening.hpp"
 
 namespace botrys {
 namespace {
@@ -35,14 +36,23 @@ namespace {
 Points::Points(const Data& data, const Metric& metric, Runner& runner, const char* name)
     : data_(data),
       geometry_(metric),
-      unit_length_(metric.kind == Metric::Kind::cosine),
+      centered_(metric.kind == Metric::Kind::correlation),
+      unit_length_(centered_ || metric.kind == Metric::Kind::cosine),
       name_(name) {
-  require(data.layout == Data::Layout::dense, name, " must be points, not distances");
+  require(data.layout == Data::Layout::dense, name,
+          is_given(data) ? " must be points, not distances" : " must be dense points here");
   require(data.columns > 0, name, " has 0 columns, and at least 1 is needed");
   check_row_count(data);
   require(geometry_.is_convex() || std::pow(data.columns, 1 / metric.p) <= largest_value,
           "p=", metric.p, " is so small that distances over ", data.columns, " columns overflow");
   if (metric.kind == Metric::Kind::haversine) embed_on_sphere(metric, runner);
+  if (metric.kind == Metric::Kind::seuclidean || metric.kind == Metric::Kind::mahalanobis) {
+    check_all(runner);
+    auto [values, dims] = whiten(data, metric, runner);
+    const auto whitened = std::make_shared<Buffer<double>>(std::move(values));
+    data_ = dense(whitened->data(), size(), dims);
+    owned_ = whitened;
+  }
 }
 
 Points Points::checked(const Data& data, const Metric& metric, Runner& runner, const char* name) {
@@ -154,18 +164,22 @@ Buffer<double> Points::embedded(Rows rows, Runner& runner) const {
   return values;
 }
 
+void pack_rows(const Data& data, Rows rows, size_t dims, double* strips) {
+  with_values(data, [&](const auto* values) {
+    kernels_for(values).pack(values + rows.first * data.columns, data.columns, rows.list,
+                             rows.count, dims, strips);
+  });
+}
+
 void Points::pack(Rows rows, double* strips) const {
-  const auto transpose = [&](Rows some, double* out) {
-    with_values(data_, [&](const auto* values) {
-      kernels_for(values).pack(values + some.first * data_.columns, data_.columns, some.list,
-                               some.count, dims(), out);
-    });
-  };
-  if (!unit_length_) return transpose(rows, strips);
+  if (!unit_length_) return pack_rows(data_, rows, dims(), strips);
   for (size_t start = 0; start < rows.count; start += batch_rows()) {
     const Rows batch = rows.part(start, batch_rows());
-    transpose(batch, strips + start * dims());
-    simd::kernels().normalize(strips + start * dims(), ceil_div(batch.count, strip_rows), dims());
+    const size_t n_strips = ceil_div(batch.count, strip_rows);
+    double* out = strips + start * dims();
+    pack_rows(data_, batch, dims(), out);
+    if (centered_) simd::kernels().center(out, n_strips, dims());
+    simd::kernels().normalize(out, n_strips, dims());
   }
 }
 

@@ -50,11 +50,15 @@ struct Timeline {
   [[nodiscard]] bool empty() const { return times.empty(); }
 };
 
-/// The rows of a dense view, embedded so that the metric is a norm: cosine's as unit vectors, with
-/// one more coordinate for zero rows, and haversine's on the unit sphere. Copies share the data.
+/// Copies rows of dense data into strips of at least as many coordinates.
+void pack_rows(const Data& data, Rows rows, size_t dims, double* strips);
+
+/// The rows of a dense view, embedded so that the metric is a norm: cosine's and correlation's as
+/// unit vectors, with one more coordinate for zero rows; haversine's on the unit sphere; and those
+/// of the learned metrics whitened. Copies share the data.
 class Points {
  public:
-  /// Reads no values, except that haversine's are checked and embedded.
+  /// Reads no values, except those of haversine and the learned metrics, which it embeds.
   Points(const Data& data, const Metric& metric, Runner& runner, const char* name = "X");
 
   /// Points whose values have been checked.
@@ -79,7 +83,7 @@ class Points {
   /// The coordinates of an embedded row.
   [[nodiscard]] size_t dims() const { return data_.columns + (unit_length_ ? 1 : 0); }
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-  /// What `pack` reads: the embedded rows, except under cosine.
+  /// What `pack` reads: the embedded rows, unless those are unit vectors.
   [[nodiscard]] const Data& data() const { return data_; }
   /// Rows that make a strip buffer of about 16 kB, in whole code strips.
   [[nodiscard]] size_t batch_rows() const { return round_up(ceil_div(2048, dims()), 16); }
@@ -126,6 +130,7 @@ class Points {
 
   Data data_;
   Geometry geometry_;
+  bool centered_;
   bool unit_length_;
   const char* name_;
   std::shared_ptr<void> owned_;

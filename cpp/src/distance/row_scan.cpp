@@ -5,12 +5,12 @@ namespace botrys {
 RowScan::RowScan(const Distances& distances, Runner& runner)
     : distances_(distances), scratch_(runner) {
   const Points* points = distances.points();
-  if (points == nullptr) return;
-  if (Screen::pays(*points)) {
+  if (distances.matrix() != nullptr) return;
+  if (points != nullptr && Screen::pays(*points)) {
     frame_ = Screen::frame_for(*points);
     codes_ = Screen(frame_).encode_strips(*points, points->all(), runner);
   } else {
-    distances.load(points->all(), all_, runner);
+    distances.load(Rows(Range{0, distances.size()}), all_, runner);
   }
 }
 
@@ -48,7 +48,7 @@ size_t RowScan::fill_tile(const Scratch& loaded, const Range& rows, Scratch& scr
 const Buffer<RowScan::Hit>& RowScan::closer(Index source, const double* limits, Runner& runner) {
   load({&source, 1}, source_);
   const size_t n = distances_.size();
-  const size_t grain = grain_for(4 * cost() / n, 64);
+  const size_t grain = grain_for(4 * cost() / n, distances_.cost() < 1000 ? 256 : 64);
   parts_.resize(ceil_div(n, grain));
   runner.ranges(n, grain, [&](const Range& range) {
     Scratch& scratch = scratch_[range.worker];

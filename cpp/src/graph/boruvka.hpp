@@ -9,11 +9,6 @@
 
 namespace botrys {
 
-/// Prim's method measures every pair, but on few short rows it ends before an index is built.
-inline bool index_pays_for_tree(const Points& points, size_t rows) {
-  return NeighborIndex::pays(points) && (rows > 1300 || rows * points.dims() > 32'000);
-}
-
 /// Longer lists cost more to find and spare more searches, which are dearer in more dimensions.
 inline size_t list_length_for_tree(size_t dims) { return std::min<size_t>(2 + dims, 11); }
 

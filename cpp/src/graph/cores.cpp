@@ -113,32 +113,30 @@ std::vector<double> core_distances(const Distances& distances, Weights weights, 
                                    Runner& runner) {
   const size_t n = distances.size();
   std::vector<double> cores = filled(n, infinity);
-  const auto keep = [&](View<Index> rows, Buffer<double> reduced) {
-    distances.finish(reduced.data(), reduced.size());
+  const auto keep = [&](const Distances& source, View<Index> rows, Buffer<double> reduced) {
+    source.finish(reduced.data(), reduced.size());
     runner.items(rows.size(), [&](size_t i) { cores[rows[i]] = reduced[i]; });
   };
-  const auto by_brute_force = [&](View<Index> rows, Weights own) {
-    Block block;
-    distances.load(Rows(rows), block, runner);
-    keep(rows, reduced_core_distances(distances, block, own, weight, infinity, runner));
-  };
   const Points* points = distances.points();
-  const bool is_indexed =
-      points != nullptr && NeighborIndex::pays(*points) && !is_wide(weight, weights, n);
-  if (!is_indexed && (points == nullptr || !Distinct::common(*points))) {
-    const Buffer<Index> rows = present_rows(n, weights, runner);
-    by_brute_force(rows, weights_at(rows, weights));
-    return cores;
-  }
-  const Distinct distinct(*points, weights, runner);
-  if (is_indexed) {
+  const Distinct distinct(distances, weights, runner);
+  if (points != nullptr && NeighborIndex::pays(*points) && !is_wide(weight, weights, n)) {
     const NeighborIndex index(*points, Rows(distinct.rows), runner);
-    keep(index.rows(),
+    keep(distances, index.rows(),
          NeighborLists(index, {weight, distinct.totals(weights, index.rows(), runner), infinity, 0},
                        runner)
              .core);
   } else {
-    by_brute_force(distinct.rows, distinct.totals(weights, distinct.rows, runner));
+    // A few repeats do not repay the slower selection by weight.
+    const bool merges = !weights.empty() || 2 * distinct.size() < n;
+    const Buffer<Index> rows = merges ? distinct.rows : present_rows(n, weights, runner);
+    const Distances source =
+        points != nullptr ? distances : distances.tabulated(rows.size(), runner);
+    Block block;
+    source.load(Rows(rows), block, runner);
+    keep(source, rows,
+         reduced_core_distances(source, block,
+                                merges ? distinct.totals(weights, rows, runner) : Buffer<double>(),
+                                weight, infinity, runner));
   }
   distinct.spread(std::span(cores), runner);
   return cores;

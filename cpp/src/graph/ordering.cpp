@@ -20,8 +20,10 @@ void traverse(const Distances& distances, Block waiting, double limit, bool redu
   constexpr double done = std::numeric_limits<double>::quiet_NaN();
   constexpr size_t run = 1024;
   const size_t n = waiting.size();
-  const size_t dims = distances.points() != nullptr ? distances.points()->dims() : 0;
-  const size_t grain = grain_for(4 * distances.cost(), 32);
+  // Sparse rows are measured in whole chunks, and are dear to load.
+  const bool is_sparse = distances.measure() != nullptr && !distances.measure()->has_lanes();
+  const size_t reload_cost = distances.matrix() != nullptr ? 4 : is_sparse ? 256 : 32;
+  const size_t grain = grain_for(4 * distances.cost(), is_sparse ? 256 : 32);
   const auto& kernels = simd::kernels();
   // Spare lanes count as done, so that every strip is whole.
   Buffer<double> reach(round_up(n, strip_rows), done);
@@ -39,7 +41,7 @@ void traverse(const Distances& distances, Block waiting, double limit, bool redu
     order.predecessor[row] = static_cast<Index>(sources[next]);
 
     // Finished rows are dropped once they have cost about as much as dropping them does.
-    if (finished * finished > (dims > 0 ? 32 : 4) * waiting.size()) {
+    if (finished * finished > reload_cost * waiting.size()) {
       Buffer<Index> rows(waiting.size());
       const size_t current = next;
       size_t kept = 0;

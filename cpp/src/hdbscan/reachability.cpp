@@ -37,21 +37,22 @@ class TreeBuilder {
       rename_edges(edges_, Rows(index.rows()), runner_);
       finish(distances);
     } else {
-      densely(distances.tabulated(runner_), distinct.rows,
-              distinct.totals(options_.weights, distinct.rows, runner_));
+      densely(distances, distinct);
     }
-    distinct.spread(std::span(cores_), runner_);
-    for (Index row = 0; distinct.size() < points.size() && std::cmp_less(row, points.size());
-         ++row) {
-      const Index point = distinct.point_of[row];
-      if (point != none && distinct.rows[point] != row)
-        edges_.push_back({distinct.rows[point], row, cores_[row]});
-    }
+    attach_repeats(distinct);
     attach_absent(nearest_in(index, points, Rows(absent_), infinity, runner_));
     predictor = index.release();
   }
 
-  void on_distances(const GivenDistances& given, Predictor& predictor) {
+  void on_measure(const Distances& distances, Predictor& predictor) {
+    const Distinct distinct(distances, options_.weights, runner_);
+    densely(distances, distinct);
+    attach_repeats(distinct);
+    attach_absent(nearest_among(distances, distinct.rows, Rows(absent_), runner_));
+    predictor.rows = distinct.rows;
+  }
+
+  void on_distances(const RowDistances& given, Predictor& predictor) {
     predictor.rows = present_rows(cores_.size(), options_.weights, runner_);
     if (const Graph* graph = given.graph()) {
       cores_ = core_distances(*graph, options_.weights, weight_, runner_);
@@ -91,6 +92,11 @@ class TreeBuilder {
   }
 
  private:
+  void densely(const Distances& distances, const Distinct& distinct) {
+    densely(distances.tabulated(distinct.size(), runner_), distinct.rows,
+            distinct.totals(options_.weights, distinct.rows, runner_));
+  }
+
   void densely(const Distances& distances, View<Index> rows, Weights weights) {
     Block block;
     distances.load(Rows(rows), block, runner_);
@@ -131,6 +137,12 @@ class TreeBuilder {
     }
   }
 
+  void attach_repeats(const Distinct& distinct) {
+    distinct.spread(std::span(cores_), runner_);
+    distinct.for_each_repeat(
+        [&](Index first, Index row) { edges_.push_back({first, row, cores_[row]}); });
+  }
+
   void attach_absent(View<Neighbor> nearest) {
     for (size_t i = 0; i < absent_.size(); ++i) {
       const auto [distance, row] = nearest[i];
@@ -153,10 +165,12 @@ class TreeBuilder {
 ReachabilityTree reachability_tree(const Data& data, const HdbscanOptions& options,
                                    Predictor& predictor, Runner& runner) {
   TreeBuilder builder(data.rows, options, runner);
-  if (data.layout == Data::Layout::dense) {
+  if (is_given(data)) {
+    builder.on_distances(RowDistances(data, true, infinity, runner), predictor);
+  } else if (has_coordinates(data, options.metric)) {
     builder.on_points(Distances(data, options.metric, runner), predictor);
   } else {
-    builder.on_distances(GivenDistances(data, true, infinity, runner), predictor);
+    builder.on_measure(Distances(data, options.metric, runner), predictor);
   }
   return std::move(builder).tree();
 }

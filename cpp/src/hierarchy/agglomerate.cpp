@@ -65,7 +65,9 @@ Buffer<Edge> by_centers(const Points& points, const Leaves& leaves, Linkage meth
 /// Makes the merges that need no matrix.
 Members early_merges(const Distances& distances, const Leaves& leaves, Linkage method,
                      Buffer<Edge>& merges, Runner& runner) {
-  if (has_centers(method) || leaves.size() < fewest_rows_to_contract)
+  // Neighbour lists would measure dear distances twice more.
+  const bool is_dear = distances.measure() != nullptr && distances.repays_matrix();
+  if (has_centers(method) || leaves.size() < fewest_rows_to_contract || is_dear)
     return {distances, leaves, method};
   const NeighborRule rule = NeighborRule::nearest(list_length);
   if (distances.points() == nullptr) {

@@ -17,13 +17,9 @@ Dendrogram hierarchy_of(const Distances& distances, Weights weights, bool joins_
   Buffer<Edge> edges;
   Buffer<Index> rows;
   Buffer<double> totals;
-  if (joins_repeats && distances.points() != nullptr) {
-    Distinct distinct(*distances.points(), weights, runner);
-    for (Index row = 0; distinct.size() < n && std::cmp_less(row, n); ++row) {
-      const Index point = distinct.point_of[row];
-      if (point != none && distinct.rows[point] != row)
-        edges.push_back({distinct.rows[point], row, 0});
-    }
+  if (joins_repeats) {
+    Distinct distinct(distances, weights, runner);
+    distinct.for_each_repeat([&](Index first, Index row) { edges.push_back({first, row, 0}); });
     totals = distinct.totals(weights, distinct.rows, runner);
     rows = std::move(distinct.rows);
   } else {
@@ -42,10 +38,10 @@ Dendrogram hierarchy_of(const Distances& distances, Weights weights, bool joins_
   return dendrogram_of(std::move(edges), runner);
 }
 
-void check_rows(const Data& data, Weights weights) {
+void check_rows(const Data& data, const Metric& metric, Weights weights) {
   require(data.rows >= 2, "a hierarchy needs at least 2 rows, not ", data.rows,
           " (n_samples=", data.rows, ")");
-  require(data.layout != Data::Layout::dense || !looks_like_distances(data),
+  require(!has_coordinates(data, metric) || !looks_like_distances(data),
           "the points form a symmetric matrix with a zero diagonal. If these are distances, pass "
           "metric=\"precomputed\"; if they are points, pass their pairwise_distances that way");
   check_weights(weights, data.rows);
@@ -60,10 +56,13 @@ void check_options(const Data& data, const LinkageOptions& options) {
               (options.weights.empty() && options.connectivity.row_starts.empty()),
           "SLINK and CLINK take no weights and no connectivity");
   const Metric& metric = options.metric;
-  require(!has_centers(options.method) || data.layout != Data::Layout::dense ||
+  require(!has_centers(options.method) || is_given(data) ||
               metric.kind == Metric::Kind::euclidean ||
               (metric.kind == Metric::Kind::minkowski && metric.p == 2),
           "Ward, centroid and median linkage are defined for the Euclidean metric only");
+  require(
+      !has_centers(options.method) || data.layout != Data::Layout::sparse,
+      "Ward, centroid and median linkage need dense points; the other linkages take sparse ones");
 }
 
 void require_squares(const Matrix& matrix) {
@@ -80,7 +79,7 @@ Dendrogram linkage(Data data, const LinkageOptions& options, const Context& cont
   // With fewer rows, looking for repeats costs more than they can.
   constexpr size_t fewest_rows_to_join = 200;
   check_options(data, options);
-  check_rows(data, options.weights);
+  check_rows(data, options.metric, options.weights);
   Runner runner(context);
   const Distances distances(data, options.metric, runner);
   if (has_centers(options.method) && distances.matrix() != nullptr)
@@ -102,14 +101,14 @@ Dendrogram linkage(Data data, const LinkageOptions& options, const Context& cont
 }
 
 Dendrogram diana(Data data, const DianaOptions& options, const Context& context) {
-  check_rows(data, options.weights);
+  check_rows(data, options.metric, options.weights);
   Runner runner(context);
   const Distances distances(data, options.metric, runner);
   // Under the triangle inequality, a row's copies follow it to a splinter group at once.
   const bool joins_repeats =
       distances.points() != nullptr && distances.points()->geometry().is_metric();
   return hierarchy_of(distances, options.weights, joins_repeats, runner, [&](const Leaves& leaves) {
-    return divide(distances.tabulated(runner), leaves, runner);
+    return divide(distances.tabulated(leaves.size(), runner), leaves, runner);
   });
 }
 

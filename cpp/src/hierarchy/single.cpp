@@ -3,6 +3,14 @@
 #include "hierarchy/methods.hpp"
 
 namespace botrys {
+namespace {
+
+/// Prim's method measures every pair, but on few short rows it ends before an index is built.
+bool index_pays_for_tree(const Points& points, size_t rows) {
+  return NeighborIndex::pays(points) && (rows > 1300 || rows * points.dims() > 32'000);
+}
+
+}  // namespace
 
 Buffer<Edge> single_linkage(const Distances& distances, Rows rows, Runner& runner) {
   const Points* points = distances.points();

@@ -16,7 +16,8 @@ struct Move {
 /// nothing drifts. Runs of rows have sums of their own, merged in a fixed order.
 class CenterSums {
  public:
-  /// Moves will come in `n_lists` lists, each for a fixed run of rows.
+  /// The points are dense, or sparse doubles. Moves will come in `n_lists` lists, each for a fixed
+  /// run of rows.
   CenterSums(const Data& points, Weights weights, size_t k, size_t n_lists);
 
   /// Rows of weight 0 must not be listed.
@@ -34,6 +35,9 @@ class CenterSums {
   [[nodiscard]] size_t offset(size_t part, size_t cluster) const {
     return (part * k_ + cluster) * 2 * width_;
   }
+
+  /// Adds a weighted row, and its weight, to one cluster's sums. Fetches the `later` row meanwhile.
+  void add_row(size_t row, size_t later, double weight, double* sums) const;
 
   Data points_;
   Weights weights_;

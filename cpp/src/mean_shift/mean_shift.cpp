@@ -147,7 +147,7 @@ MeanShiftResult mean_shift(Data data, const MeanShiftOptions& options, const Con
           given);
   require_at_least("min_bin_freq", options.min_bin_freq, 1);
   require_at_least("max_iter", options.max_iter, 0);
-  require(data.layout == Data::Layout::dense, "mean shift needs points, not distances");
+  require(data.layout == Data::Layout::dense, "mean shift needs dense points");
   require_rows(data);
   check_weights(options.weights, data.rows);
   Runner runner(context);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/random.hpp"
+
 namespace botrys {
 
 Medoids::Medoids(const Distances& source, Weights row_weights, Runner& runner)
@@ -34,6 +36,12 @@ View<RowScan::Hit> Medoids::add(Index row) {
   rows.push_back(row);
   is_medoid_[row] = true;
   return hits;
+}
+
+void Medoids::fill(size_t k) {
+  std::vector<Index> all = rows;
+  fill_with_first_rows(all, k, size(), weights);
+  while (rows.size() < k) add(all[rows.size()]);
 }
 
 void Medoids::replace(size_t slot, Index row, View<RowScan::Hit> hits) {

@@ -13,6 +13,8 @@ class Medoids {
 
   /// Returns the rows to which the new medoid is nearer than their second nearest was.
   View<RowScan::Hit> add(Index row);
+  /// Adds the first rows that have weight until there are `k` medoids.
+  void fill(size_t k);
   /// `hits` are the rows to which `row` is nearer than their second nearest.
   void replace(size_t slot, Index row, View<RowScan::Hit> hits);
 

@@ -20,5 +20,7 @@ void draw_distant(Medoids& medoids, size_t k, Random& random, Runner& runner);
 int swap_best(Medoids& medoids, int max_iter, Runner& runner);
 /// FasterPAM: good swaps as they are found.
 int swap_eagerly(Medoids& medoids, int max_iter, Runner& runner);
+/// The same with candidates in a given order, but only until `patience` of them in turn fail.
+int swap_in_order(Medoids& medoids, Rows order, size_t patience, int max_iter, Runner& runner);
 
 }  // namespace botrys

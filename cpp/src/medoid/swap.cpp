@@ -27,10 +27,10 @@ class Pricer {
   [[nodiscard]] double threshold() const { return -cost_rounding * cost_; }
 
   /// The candidates' swaps that may help, most promising first. No true change is less.
-  std::vector<Swap> promising(const Range& rows) {
+  std::vector<Swap> promising(Rows rows) {
     Buffer<Index> candidates;
-    for (size_t row = rows.begin; row < rows.end; ++row) {
-      if (medoids_.is_candidate(row)) candidates.push_back(static_cast<Index>(row));
+    for (size_t i = 0; i < rows.count; ++i) {
+      if (medoids_.is_candidate(rows[i])) candidates.push_back(rows[i]);
     }
     std::vector<Swap> swaps(candidates.size());
     medoids_.scan.for_each_batch(candidates, runner_, [&](View<Index> batch, const Range& range) {
@@ -147,7 +147,7 @@ int swap_best(Medoids& medoids, int max_iter, Runner& runner) {
     const double rounding = -pricer.threshold();
     std::vector<Swap> priced;
     double least = pricer.threshold();
-    for (const Swap& hope : pricer.promising({0, medoids.size()})) {
+    for (const Swap& hope : pricer.promising(Rows(Range{0, medoids.size()}))) {
       if (hope.change > least + rounding) break;
       priced.push_back(pricer.price(hope.row));
       least = std::min(least, priced.back().change);
@@ -162,21 +162,26 @@ int swap_best(Medoids& medoids, int max_iter, Runner& runner) {
 }
 
 int swap_eagerly(Medoids& medoids, int max_iter, Runner& runner) {
+  return swap_in_order(medoids, Rows(Range{0, medoids.size()}), medoids.size(), max_iter, runner);
+}
+
+int swap_in_order(Medoids& medoids, Rows order, size_t patience, int max_iter, Runner& runner) {
   // Candidates are priced in parallel against the same medoids, and the promising ones then in
   // turn.
-  constexpr size_t batch_rows = 256;
-  const size_t batches = ceil_div(medoids.size(), batch_rows);
+  const size_t batch_rows = std::min<size_t>(256, patience);
+  const size_t batches = ceil_div(order.count, batch_rows);
+  patience = std::min(patience, order.count);
   Pricer pricer(medoids, runner);
   runner.stage("swapping");
   int passes = 0;
-  for (size_t batch = 0, quiet = 0; quiet < batches; batch = (batch + 1) % batches) {
+  for (size_t batch = 0, quiet = 0; quiet < patience; batch = (batch + 1) % batches) {
     if (batch == 0 && passes == max_iter) break;
     if (batch == 0) ++passes;
-    runner.advance(static_cast<double>(quiet) / batches);
+    runner.advance(static_cast<double>(quiet) / patience);
+    const Rows candidates = order.part(batch * batch_rows, batch_rows);
     size_t made = 0;
     size_t failed = 0;
-    for (const Swap& hope : pricer.promising(
-             {batch * batch_rows, std::min(medoids.size(), (batch + 1) * batch_rows)})) {
+    for (const Swap& hope : pricer.promising(candidates)) {
       // Swaps spoil the promise of others, and a batch that had one will be priced again anyway.
       if (made > 0 && failed > 2 * made) break;
       if (!medoids.is_candidate(hope.row)) continue;
@@ -188,7 +193,7 @@ int swap_eagerly(Medoids& medoids, int max_iter, Runner& runner) {
         ++failed;
       }
     }
-    quiet = made > 0 ? 0 : quiet + 1;
+    quiet = made > 0 ? 0 : quiet + candidates.count;
   }
   return passes;
 }

@@ -75,9 +75,11 @@ Buffer<Neighbor> nearest_in(const NeighborIndex& index, const Points& queries, R
   return listed;
 }
 
-Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched, Rows rows,
+Buffer<Neighbor> nearest_among(const RowDistances& given, View<Index> searched, Rows rows,
                                Runner& runner) {
   if (given.matrix() != nullptr) return nearest_among(*given.matrix(), searched, rows, runner);
+  if (given.measured() != nullptr)
+    return nearest_by_scan(*given.measured(), Rows(searched), Side::queries, rows, runner);
   const Graph& graph = *given.graph();
   Buffer<Neighbor> nearest(rows.count, {infinity, none});
   runner.ranges(rows.count, grain_for(given.cost()), [&](const Range& range) {
@@ -96,6 +98,8 @@ Buffer<Neighbor> nearest_among(const Distances& distances, View<Index> searched,
                                Runner& runner) {
   if (distances.matrix() != nullptr)
     return nearest_among(*distances.matrix(), searched, rows, runner);
+  if (distances.measure() != nullptr)
+    return nearest_by_scan(distances, Rows(searched), Side::training, rows, runner);
   const Points& points = *distances.points();
   return nearest_in(NeighborIndex(points, Rows(searched), runner), points, rows, infinity, runner);
 }
@@ -109,11 +113,18 @@ Queries::Queries(const Data& data, const PredictOptions& options, double limit, 
     : options_(options), all_(Range{0, data.rows}), limit_(limit), runner_(runner) {
   const PredictorView& predictor = options.predictor;
   require_fit(predictor.labels.size() >= predictor.rows.size() &&
-              predictor.nodes.empty() == (data.layout != Data::Layout::dense));
-  if (data.layout != Data::Layout::dense) {
+              predictor.nodes.empty() == !has_coordinates(data, options.metric));
+  if (is_given(data)) {
     require(data.columns == predictor.labels.size(), "X has distances to ", data.columns,
             " rows, but ", predictor.labels.size(), " were fitted");
     given_.emplace(data, false, limit, runner);
+    return;
+  }
+  if (predictor.nodes.empty()) {
+    require_fit(options.training.rows == predictor.labels.size());
+    given_.emplace(
+        Distances({options.training, "the training data"}, {data, "X"}, options.metric, runner),
+        predictor.rows, limit, runner);
     return;
   }
   points_ = Points::checked(data, options.metric, runner);
@@ -153,12 +164,15 @@ Predictor nearest_predictor(Data data, std::span<const Label> labels, const Near
   check_weights(options.weights, data.rows);
   Runner runner(context);
   Predictor predictor;
-  if (data.layout == Data::Layout::dense) {
+  if (has_coordinates(data, options.metric)) {
     const Points points = Points::training(data, options.metric, runner);
     predictor = NeighborIndex(points, Rows(Distinct(points, options.weights, runner).rows), runner)
                     .release();
-  } else {
+  } else if (is_given(data)) {
     predictor.rows = present_rows(data.rows, options.weights, runner);
+  } else {
+    predictor.rows =
+        Distinct(Distances(data, options.metric, runner), options.weights, runner).rows;
   }
   predictor.labels.assign(labels.begin(), labels.end());
   predictor.radii = {infinity};
@@ -169,7 +183,7 @@ std::vector<Label> nearest_predict(Data queries, const PredictOptions& options,
                                    const Context& context) {
   const PredictorView& predictor = options.predictor;
   require_fit(
-      predictor.node_labels.empty() &&
+      predictor.node_labels.empty() && !predictor.rows.empty() &&
       (predictor.radii.size() == 1 || predictor.radii.size() == predictor.labels.size() + 1));
   Runner runner(context);
   const Buffer<Neighbor> nearest =

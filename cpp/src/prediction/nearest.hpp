@@ -2,12 +2,12 @@
 //
 // A predictor's `rows` are the training rows that are searched. Its `labels` and `radii` are by
 // row, and the radii end with their greatest; where there is only that, all rows share it. After a
-// fit on distances it has no index, and its rows ascend.
+// fit without coordinates it has no index, and its rows ascend.
 #pragma once
 
 #include "base/weights.hpp"
 #include "neighbors/nearest.hpp"
-#include "prediction/given.hpp"
+#include "prediction/row_distances.hpp"
 
 namespace botrys {
 
@@ -16,12 +16,12 @@ namespace botrys {
 
 Buffer<Neighbor> nearest_in(const NeighborIndex& index, const Points& queries, Rows rows,
                             double limit, Runner& runner);
-Buffer<Neighbor> nearest_among(const GivenDistances& given, View<Index> searched, Rows rows,
+Buffer<Neighbor> nearest_among(const RowDistances& given, View<Index> searched, Rows rows,
                                Runner& runner);
 Buffer<Neighbor> nearest_among(const Distances& distances, View<Index> searched, Rows rows,
                                Runner& runner);
 
-/// New rows, as points or as their distances to the training rows, bound to a predictor.
+/// New rows, as they are or as their distances to the training rows, bound to a predictor.
 class Queries {
  public:
   /// Nothing beyond the limit is looked for.
@@ -34,7 +34,7 @@ class Queries {
   /// Either the first two or the last is null.
   [[nodiscard]] const Points* points() const { return points_ ? &*points_ : nullptr; }
   [[nodiscard]] const NeighborIndex* index() const { return index_ ? &*index_ : nullptr; }
-  GivenDistances* given() { return given_ ? &*given_ : nullptr; }
+  RowDistances* given() { return given_ ? &*given_ : nullptr; }
 
   [[nodiscard]] Buffer<Neighbor> nearest() const;
   Buffer<Neighbor> nearest_among(View<Index> searched);
@@ -49,7 +49,7 @@ class Queries {
   std::optional<Points> points_;
   std::optional<Points> training_;
   std::optional<NeighborIndex> index_;
-  std::optional<GivenDistances> given_;
+  std::optional<RowDistances> given_;
 };
 
 void require_fit(bool fits);

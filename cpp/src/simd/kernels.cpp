@@ -1,10 +1,14 @@
 // Built once for each instruction set, with BOTRYS_KERNELS naming its table.
+#include "simd/edits.hpp"
+#include "simd/fields.hpp"
 #include "simd/input.hpp"
 #include "simd/merges.hpp"
 #include "simd/norms.hpp"
 #include "simd/reductions.hpp"
 #include "simd/screen.hpp"
+#include "simd/sparse.hpp"
 #include "simd/transforms.hpp"
+#include "simd/warping.hpp"
 #include "simd/windows.hpp"
 
 namespace botrys::simd {
@@ -16,7 +20,10 @@ constinit const Kernels BOTRYS_KERNELS{
     .doubles = input_kernels<double>,
     .screen = screen_kernels,
     .merges = merge_kernels,
+    .measures = {canberra, bray_curtis, chi_square, hamming, fields, bits, warp, edit, share,
+                 unshared, sparse_products, strip_squares},
     .normalize = normalize,
+    .center = center,
     .roots = roots,
     .arcs = arcs,
     .moments = moments,

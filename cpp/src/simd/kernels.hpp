@@ -221,6 +221,134 @@ struct Window {
   double decay;
 };
 
+/// How a column of a mixed table adds to a distance, if neither row has NaN there.
+struct Field {
+  enum class Term : std::uint8_t {
+    /// scale * |a - b|.
+    gap,
+    /// The same, but at most the weight.
+    capped_gap,
+    /// weight * (a - b)^2.
+    square,
+    /// The weight, if a and b differ.
+    mismatch,
+    /// The same for 0 and 1, where two zeros carry no weight.
+    presence,
+  };
+
+  Term term;
+  double weight;
+  double scale;
+};
+
+/// Rows of bits differ by (the bits that only one has) / (columns + each * (the sum of the rows'
+/// counts) + both * (the bits that both have)), or 0.
+struct BitRatio {
+  double columns;
+  double each;
+  double both;
+};
+
+struct Series {
+  /// Step after step.
+  const double* values;
+  size_t length;
+};
+
+/// A series against a strip of 8 others, whose coordinates are steps' channels.
+struct Warping {
+  Series query;
+  const double* strip;
+  size_t channels;
+  /// For each lane: its length, and the least and greatest that its step less the query's may be.
+  int32_t lengths[strip_rows];
+  double lows[strip_rows];
+  double highs[strip_rows];
+  /// The same over all lanes.
+  std::ptrdiff_t longest;
+  std::ptrdiff_t lowest;
+  std::ptrdiff_t highest;
+  bool banded;
+  /// Room for 8 * (2 * longest + query's length + 2 * warping_rows) doubles.
+  double* scratch;
+};
+
+/// The most steps of the query that are warped at once.
+inline constexpr size_t warping_rows = 8;
+
+/// The best warping paths.
+struct Alignment {
+  /// Room for 2 * width bytes a step of the query.
+  unsigned char* trace;
+  /// The lesser of the longest length and highest - lowest + 2 * warping_rows.
+  size_t width;
+  /// [2 * (lane * query's length + step)] is the first step matched to that one, and then the last.
+  int32_t* spans;
+};
+
+inline constexpr size_t edit_lanes = 64;
+
+/// A text against 32 characters of each of some patterns (Myers, 1999).
+struct EditPass {
+  const int32_t* text;
+  size_t length;
+  /// [symbol * edit_lanes + lane]: the places of a symbol in a pattern, as bits.
+  const int32_t* places;
+  /// The bits that are within each pattern.
+  const int32_t* masks;
+  size_t lanes;
+  /// edit_lanes for each character of the text, first all 1, which each pass hands to the next.
+  /// Null if there is only one.
+  int32_t* carries;
+};
+
+/// A column's values in some sparse rows, and a query's value there.
+struct Posting {
+  const double* values;
+  /// Null if there is a value for each of `count` rows, in whole strips.
+  const std::uint8_t* rows;
+  size_t count;
+  double query;
+};
+
+/// What two values in one column have in common. It is 0 if either is.
+enum class Sharing : std::uint8_t {
+  product,
+  /// The lesser magnitude, if the signs agree.
+  overlap,
+  /// 1 if they are equal, and else a half.
+  agreement,
+  /// 1.
+  presence,
+};
+
+/// Kernels of the distances that are not norms. Tiles are as NormKernels' are.
+struct MeasureKernels {
+  void (*canberra)(const Tile&, double* out, size_t stride);
+  /// Infinite where only the denominator is 0.
+  void (*bray_curtis)(const Tile&, double* out, size_t stride);
+  void (*chi_square)(const Tile&, bool phi, double* out, size_t stride);
+  void (*hamming)(const Tile&, double* out, size_t stride);
+  /// The sum of the terms, or with `averaged` that over the sum of their weights, which may be NaN.
+  void (*fields)(const Tile&, const Field* fields, bool averaged, double* out, size_t stride);
+  /// Coordinates are words of 64 bits, and then their count as a double.
+  void (*bits)(const Tile&, const BitRatio&, double* out, size_t stride);
+  /// Writes each lane's least sum of squares, and unless that is null its alignment.
+  void (*warp)(const Warping&, const Alignment*, double* out);
+  /// Adds to each lane's score what these characters add to the distance.
+  void (*edit)(const EditPass&, int32_t* scores);
+  /// Adds what the query shares with each row.
+  void (*share)(Sharing, const Posting*, size_t n, double* sums);
+  /// Turns sums into size + sizes - 2 * sums, in whole strips. Returns whether one is then below
+  /// `share` of size + sizes.
+  bool (*unshared)(double* sums, const double* sizes, double size, size_t n, double share);
+  /// The dot products of a sparse row with the rows of some strips.
+  void (*sparse_products)(const double* values, const int32_t* columns, size_t count,
+                          const double* strips, size_t n_strips, size_t dims, double* out);
+  /// The sums of a strip's squares, as 8 leading parts and 8 rounding errors.
+  void (*strip_squares)(const double* strip, size_t dims, double* leading, double* errors);
+};
+
 struct Kernels {
   /// Euclidean, Manhattan, Chebyshev, Minkowski.
   NormKernels norms[4];
@@ -228,9 +356,12 @@ struct Kernels {
   InputKernels<double> doubles;
   ScreenKernels screen;
   MergeKernels merges;
+  MeasureKernels measures;
 
   /// Scales rows to unit length in all but their last coordinate, which is 1 for zero rows only.
   void (*normalize)(double* strips, size_t n_strips, size_t dims);
+  /// Takes from each row the mean of all but its last coordinate. Constant rows become zero.
+  void (*center)(double* strips, size_t n_strips, size_t dims);
   /// Squared distances to distances, and squared chords of the unit sphere to radius * angle.
   void (*roots)(double* values, size_t n);
   void (*arcs)(double* values, size_t n, double radius);

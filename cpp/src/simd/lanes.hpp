@@ -63,6 +63,11 @@ struct Nothing {
 
 inline constexpr size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
+/// Where vector `v` of a run of strips has its first coordinate.
+inline size_t vector_offset(size_t v, size_t dims) {
+  return v / strip_vectors * strip_rows * dims + v % strip_vectors * double_lanes;
+}
+
 /// The address need not be valid.
 inline void prefetch([[maybe_unused]] uintptr_t address) {
 #ifdef __GNUC__
@@ -189,6 +194,27 @@ inline Sums add_products(Sums sums, Ints a, Ints b) {
                    vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
 #else
   return as_sums(as_ints(sums) + (a >> 16) * (b >> 16) + ((a << 16) >> 16) * ((b << 16) >> 16));
+#endif
+}
+
+/// The number of set bits in each byte.
+inline Longs byte_counts(Longs words) {
+  constexpr uint64_t nibbles = 0x0F0F'0F0F'0F0F'0F0F;
+#ifdef __AVX2__
+  const __m128i counts = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+  const auto look_up = [&](Longs low) -> Longs {
+#ifdef __AVX512F__
+    return _mm512_shuffle_epi8(_mm512_broadcast_i32x4(counts), low);
+#else
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(counts), low);
+#endif
+  };
+  return look_up(words & nibbles) + look_up((words >> 4) & nibbles);
+#else
+  constexpr uint64_t pairs = 0x3333'3333'3333'3333;
+  words -= (words >> 1) & 0x5555'5555'5555'5555;
+  words = (words & pairs) + ((words >> 2) & pairs);
+  return (words + (words >> 4)) & nibbles;
 #endif
 }
 

@@ -1,7 +1,8 @@
-// Distances between strips. A lane is a pair of points, so each sum runs in coordinate order.
+// The norms, and the kernels that each of them has.
 #pragma once
 
 #include "simd/power.hpp"
+#include "simd/tiles.hpp"
 
 namespace botrys::simd {
 namespace {
@@ -74,55 +75,18 @@ struct Minkowski {
   }
 };
 
-/// Where vector `v` of a run of strips has its first coordinate.
-inline size_t vector_offset(size_t v, size_t dims) {
-  return v / strip_vectors * strip_rows * dims + v % strip_vectors * double_lanes;
-}
-
-/// Calls sink(query, first row, vectors, n_vectors) for blocks of the tile that fit in registers.
-/// Rows meet every query, in order, between begin(first row, n_vectors) and end(the same).
+/// sweep_tile under a norm.
 template <class Norm, bool split = false, class Sink, class Begin = Nothing, class End = Nothing>
 void for_each_block(const Tile& tile, const Sink& sink, size_t offset = 0, const Begin& begin = {},
                     const End& end = {}) {
-  const size_t dims = tile.dims;
-  const size_t n_queries = tile.n_queries;
-  const auto block = [&](auto height, auto width, size_t query, size_t strip) {
-    const double* rows = tile.strips + strip * strip_rows * dims;
-    const double* queries[height];
-    unrolled<height>([&](size_t q) { queries[q] = tile.queries[query + q]; });
+  const auto fold = [&, dims = tile.dims](const auto& row, const auto& query, auto& totals) {
     const auto gap = [&](size_t j, size_t i) {
-      const double* coordinate = queries[i / width] + j * strip_rows;
-      const Doubles whole =
-          load(rows + vector_offset(i % width, dims) + j * strip_rows) - coordinate[0];
-      return split ? whole - coordinate[offset] : whole;
+      const Doubles whole = row(j, i) - query(j, i)[0];
+      return split ? whole - query(j, i)[offset] : whole;
     };
-    Doubles totals[height * width];
     Norm::fold(dims, tile.p, gap, totals);
-    unrolled<height>(
-        [&](size_t q) { sink(query + q, strip * strip_rows, totals + q * width, width); });
   };
-  size_t strip = 0;
-  const auto sweep = [&](auto height, auto width) {
-    for (; strip + width / strip_vectors <= tile.n_strips; strip += width / strip_vectors) {
-      begin(strip * strip_rows, width);
-      size_t query = 0;
-      for (; query + height <= n_queries; query += height) block(height, width, query, strip);
-      if constexpr (height > 1) {
-        for (; query < n_queries; ++query) block(Constant<1>{}, width, query, strip);
-      }
-      end(strip * strip_rows, width);
-    }
-  };
-  sweep(Constant<Norm::queries>{}, Constant<4>{});
-  if constexpr (strip_vectors < 4) sweep(Constant<4>{}, Constant<strip_vectors>{});
-}
-
-inline auto storing(double* out, size_t stride) {
-  return [=](size_t query, size_t row, const Doubles* values, auto width) {
-    unrolled<width>([&](size_t v) {
-      values[v].store_unaligned(out + query * stride + row + v * double_lanes);
-    });
-  };
+  sweep_tile<Norm::queries>(tile, fold, sink, begin, end);
 }
 
 template <class Norm>

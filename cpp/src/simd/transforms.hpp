@@ -11,8 +11,7 @@ namespace {
 BOTRYS_KERNEL inline void normalize(double* strips, size_t n_strips, size_t dims) {
   const size_t last = dims - 1;
   for (size_t v = 0; v < n_strips * strip_vectors; ++v) {
-    double* rows =
-        strips + v / strip_vectors * strip_rows * dims + v % strip_vectors * double_lanes;
+    double* rows = strips + vector_offset(v, dims);
     const auto at = [&](size_t j) { return rows + j * strip_rows; };
     Doubles largest(0);
     for (size_t j = 0; j < last; ++j) largest = xsimd::max(largest, xsimd::abs(load(at(j))));
@@ -26,6 +25,19 @@ BOTRYS_KERNEL inline void normalize(double* strips, size_t n_strips, size_t dims
     const Doubles shrink = 1 / xsimd::sqrt(squares);
     for (size_t j = 0; j < last; ++j) (load(at(j)) * shrink).store_unaligned(at(j));
     is_zero.store_unaligned(at(last));
+  }
+}
+
+BOTRYS_KERNEL inline void center(double* strips, size_t n_strips, size_t dims) {
+  const size_t last = dims - 1;
+  for (size_t v = 0; v < n_strips * strip_vectors; ++v) {
+    double* rows = strips + vector_offset(v, dims);
+    const auto at = [&](size_t j) { return rows + j * strip_rows; };
+    const Doubles first = load(rows);
+    Doubles sum(0);
+    for (size_t j = 0; j < last; ++j) sum += load(at(j)) - first;
+    const Doubles mean = sum / static_cast<double>(last);
+    for (size_t j = 0; j < last; ++j) (load(at(j)) - first - mean).store_unaligned(at(j));
   }
 }
 

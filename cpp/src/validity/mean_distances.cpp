@@ -10,6 +10,17 @@ namespace {
 
 constexpr size_t block_rows = 256;
 
+/// Takes in the sum of a row's distances to a cluster.
+void record(const Partition& partition, size_t place, size_t cluster, double sum,
+            MeanDistances& result) {
+  if (std::cmp_equal(cluster, partition.cluster_at[place])) {
+    result.own_sum[place] = sum;
+  } else {
+    result.nearest_mean[place] =
+        std::min(result.nearest_mean[place], sum / partition.cluster_weights[cluster]);
+  }
+}
+
 void from_matrix(const Matrix& matrix, const Partition& partition, MeanDistances& result,
                  Runner& runner) {
   const View<Index> rows = partition.members.items;
@@ -30,13 +41,39 @@ void from_matrix(const Matrix& matrix, const Partition& partition, MeanDistances
           for (size_t j = 0; j < 4; ++j) parts[j] += weights[i + j] * distances[rows[i + j]];
         }
         for (; i < members.end; ++i) parts[0] += weights[i] * distances[rows[i]];
-        const double sum = (parts[0] + parts[1]) + (parts[2] + parts[3]);
-        if (std::cmp_equal(cluster, partition.cluster_at[place])) {
-          result.own_sum[place] = sum;
-        } else {
-          result.nearest_mean[place] =
-              std::min(result.nearest_mean[place], sum / partition.cluster_weights[cluster]);
-        }
+        record(partition, place, cluster, (parts[0] + parts[1]) + (parts[2] + parts[3]), result);
+      }
+    }
+  });
+}
+
+/// Measures every row against every other, cluster by cluster.
+void from_tiles(const Distances& distances, const Partition& partition, MeanDistances& result,
+                Runner& runner) {
+  constexpr size_t band = 16;
+  Block all;
+  distances.load(Rows(partition.members.items), all, runner);
+  Buffer<double> weights(all.size());
+  for (size_t place = 0; place < all.size(); ++place)
+    weights[place] = weight_of(partition.weights, all.rows[place]);
+  PerWorker<Buffer<double>> tiles(runner);
+  const size_t width = distances.cost() < 1000 ? block_rows : 64;
+  runner.ranges(all.size(), width, [&](const Range& places) {
+    double* tile = room(tiles[places.worker], band * width);
+    double sums[block_rows] = {};
+    for (size_t top = 0; top < all.size(); top += band) {
+      const size_t bottom = std::min(all.size(), top + band);
+      runner.checkpoint();
+      distances.tile(all, {top, bottom}, all, places, tile, width);
+      for (size_t first = top; first < bottom;) {
+        const Index cluster = partition.cluster_at[first];
+        const size_t end = partition.places(cluster).end;
+        const size_t count = std::min(end, bottom) - first;
+        simd::kernels().merges.fold_rows(tile + (first - top) * width, count, width, places.size(),
+                                         &weights[first], sums);
+        first += count;
+        for (size_t place = places.begin; first == end && place < places.end; ++place)
+          record(partition, place, cluster, std::exchange(sums[place - places.begin], 0), result);
       }
     }
   });
@@ -228,9 +265,13 @@ MeanDistances mean_distances(const Distances& distances, const Partition& partit
   }
   // Clusters of a few rows leave most lanes of a tile empty.
   const bool small_clusters = partition.n_rows() < 16 * partition.n_clusters();
-  const Distances source = small_clusters ? distances.tabulated(runner) : distances;
+  const bool is_dear = distances.measure() != nullptr && distances.cost() > 32;
+  const Distances source =
+      small_clusters || is_dear ? distances.tabulated(partition.n_rows(), runner) : distances;
   if (const Matrix* matrix = source.matrix()) {
     from_matrix(*matrix, partition, result, runner);
+  } else if (source.measure() != nullptr) {
+    from_tiles(source, partition, result, runner);
   } else {
     from_pairs(*source.points(), partition, result, runner);
   }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +17,13 @@ from sklearn.base import (
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.validation import validate_data
 
+from botrys._data import as_data
 from botrys._input import as_matrix, is_frame
-from botrys._types import FloatArray, Table, Weights
+from botrys._items import Items
+from botrys._types import Data, FloatArray, Metric, Table, Weights
+
+#: What n_init="auto" means where the starts are not already well spread or fixed.
+_RANDOM_RESTARTS = 10
 
 
 class Estimator(BaseEstimator):
@@ -25,6 +31,9 @@ class Estimator(BaseEstimator):
 
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
+    _metric: Metric
+    #: False after a fit on series or strings of any length.
+    _has_columns = True
 
     def __sklearn_is_fitted__(self) -> bool:
         return "n_features_in_" in self.__dict__
@@ -42,6 +51,17 @@ class Estimator(BaseEstimator):
             self.__dict__.pop("feature_names_in_", None)
         self.n_features_in_ = n_columns
 
+    def _record(self, X: Table, data: Data, metric: Metric) -> None:
+        """Keeps what `_new_data` needs."""
+        self._record_columns(X, data.shape[1])
+        self._metric = metric
+        self._has_columns = not isinstance(data, Items) or data.columns is not None
+
+    def _new_data(self, X: Table) -> Data:
+        self._check_fitted()
+        check = partial(self._check_columns, X) if self._has_columns else None
+        return as_data(X, self._metric, "X", check)
+
     def _check_columns(self, X: Table, n_columns: int) -> None:
         """Raises unless `X` has the columns of the fit."""
         if (
@@ -49,7 +69,20 @@ class Estimator(BaseEstimator):
             or "feature_names_in_" in self.__dict__
             or (type(X) is not np.ndarray and is_frame(X))
         ):
-            validate_data(self, X, reset=False, skip_check_array=True)
+            try:
+                validate_data(self, X, reset=False, skip_check_array=True)
+            except ValueError as error:
+                raise ValueError(f"{error}{self._difference(X)}") from None
+
+    def _difference(self, X: Table) -> str:
+        """What scikit-learn's message about other columns leaves out."""
+        names = getattr(self, "feature_names_in_", ())
+        given = X.columns if is_frame(X) else ()
+        for j, (name, fitted) in enumerate(zip(given, names, strict=False)):
+            if isinstance(name, str) and name != fitted:
+                return f"Column {j} is {name!r}, and was {fitted!r}."
+        is_series = getattr(self, "_metric", Metric("")).kind == "dtw"
+        return " Give series of other lengths as a list." if is_series else ""
 
     def _new_points(self, X: Table) -> FloatArray:
         self._check_fitted()
@@ -73,6 +106,15 @@ class Clusterer(ClusterMixin, Estimator):
         """Call `fit` with these arguments and return `labels_`."""
         self.fit(X, sample_weight=sample_weight)
         return self.labels_
+
+
+def count_runs(n_init: int | str, is_random: bool) -> int:
+    """What `n_init` means, for starts that are drawn at random or are not."""
+    if isinstance(n_init, str) and n_init == "auto":
+        return _RANDOM_RESTARTS if is_random else 1
+    if not isinstance(n_init, int | np.integer) or n_init < 1:
+        raise ValueError(f"n_init must be 'auto' or an integer of at least 1, not {n_init!r}")
+    return n_init
 
 
 def warn_if_fewer(found: int, n_clusters: int, stacklevel: int = 3) -> None:
@@ -102,7 +144,7 @@ class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _finish_fit(self, n_clusters_found: int) -> Self:
+    def _finish_fit(self, n_clusters_found: int, stacklevel: int = 4) -> Self:
         self._n_features_out = int(self.n_clusters)
-        warn_if_fewer(n_clusters_found, self.n_clusters, stacklevel=4)
+        warn_if_fewer(n_clusters_found, self.n_clusters, stacklevel)
         return self

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
-from botrys._estimators.base import CenterClusterer
-from botrys._input import as_matrix, as_weights
+from botrys._distance import distances_between
+from botrys._estimators.base import CenterClusterer, count_runs
+from botrys._input import as_matrix, as_points, as_weights
 from botrys._options import as_random_state, as_seed, check_choice, progress_bar
-from botrys._types import FloatArray, Int32Array, Metric, RandomSource, Table, Weights
-
-_EUCLIDEAN = Metric("euclidean")
-#: What n_init="auto" means where the starts are not already well spread or fixed.
-_RANDOM_RESTARTS = 10
+from botrys._types import Data, FloatArray, Int32Array, Metric, RandomSource, Table, Weights
 
 
 class KMeans(CenterClusterer):
@@ -49,6 +46,9 @@ class KMeans(CenterClusterer):
         Unused, since `X` is never changed.
     algorithm : {"lloyd", "elkan"}, default="lloyd"
         A hint that never changes the result.
+    metric : {"euclidean", "cosine"}, default="euclidean"
+        "cosine" is spherical k-means, for text and embeddings. Only the rows' directions count, the
+        centres have unit length, and the inertia is the sum of cosine distances.
     n_jobs : int, optional
         The number of threads; every core by default.
 
@@ -94,6 +94,7 @@ class KMeans(CenterClusterer):
         random_state: RandomSource = None,
         copy_x: bool = True,
         algorithm: str = "lloyd",
+        metric: str = "euclidean",
         n_jobs: int | None = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -105,14 +106,20 @@ class KMeans(CenterClusterer):
         self.random_state = random_state
         self.copy_x = copy_x
         self.algorithm = algorithm
+        self.metric = metric
         self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def fit(self, X: Table, y: object = None, sample_weight: Weights = None) -> Self:
         """Find the centres.
 
         Parameters
         ----------
-        X : array-like or data frame of shape (n_samples, n_features)
+        X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
             Points.
         y : object, optional
             Unused.
@@ -125,14 +132,16 @@ class KMeans(CenterClusterer):
             This estimator.
         """
         check_choice("algorithm", self.algorithm, ("lloyd", "elkan"))
-        points = as_matrix(X)
-        weights = as_weights(sample_weight, len(points))
+        check_choice("metric", self.metric, ("euclidean", "cosine"))
+        points = as_points(X)
+        weights = as_weights(sample_weight, points.shape[0])
         with progress_bar(self.verbose, "KMeans") as progress:
             best = None
             for init, n_init, seed in self._starts(points):
                 run = _core.kmeans(
                     X=points,
                     n_clusters=self.n_clusters,
+                    spherical=self.metric == "cosine",
                     init=init,
                     n_init=n_init,
                     max_iter=self.max_iter,
@@ -145,7 +154,7 @@ class KMeans(CenterClusterer):
                 if best is None or run[2] < best[2]:
                     best = run
         assert best is not None
-        self._record_columns(X, points.shape[1])
+        self._record(X, points, Metric(self.metric))
         centers, self.labels_, self.inertia_, self.n_iter_, n_clusters_found = best
         self._unrounded_centers = centers.reshape(-1, points.shape[1])
         self.cluster_centers_ = self._unrounded_centers.astype(points.dtype, copy=False)
@@ -163,20 +172,18 @@ class KMeans(CenterClusterer):
 
     def transform(self, X: Table) -> Table:
         """The distance from each row of `X` to each centre, of shape (n_samples, n_clusters)."""
-        points = self._new_points(X)
-        return _core.pairwise_distances(
-            X=points,
-            Y=self._centers(),
-            metric=_EUCLIDEAN,
-            float32=points.dtype == np.asarray(self.cluster_centers_).dtype == np.float32,
-            n_jobs=self.n_jobs,
-            progress=None,
+        points = self._new_data(X)
+        float32 = points.dtype == np.asarray(self.cluster_centers_).dtype == np.float32
+        return distances_between(
+            points, self._centers(), self._metric, self.n_jobs, float32=float32
         )
 
-    def _starts(self, points: FloatArray) -> Iterator[tuple[str | FloatArray, int, int]]:
+    def _starts(self, points: Data) -> Iterator[tuple[str | FloatArray, int, int]]:
         """The init, n_init and seed of each call to the core."""
         init = self.init
-        n_init = self._n_runs()
+        n_init = count_runs(
+            self.n_init, init == "random" if isinstance(init, str) else callable(init)
+        )
         if isinstance(init, str):
             yield init, n_init, as_seed(self.random_state)
         elif callable(init):
@@ -190,15 +197,6 @@ class KMeans(CenterClusterer):
                 warnings.warn(message, RuntimeWarning, stacklevel=3)
             yield as_matrix(init, "init"), 1, 0
 
-    def _n_runs(self) -> int:
-        n_init = self.n_init
-        if isinstance(n_init, str) and n_init == "auto":
-            random = self.init == "random" if isinstance(self.init, str) else callable(self.init)
-            return _RANDOM_RESTARTS if random else 1
-        if not isinstance(n_init, int | np.integer) or n_init < 1:
-            raise ValueError(f"n_init must be 'auto' or an integer of at least 1, not {n_init!r}")
-        return n_init
-
     def _centers(self) -> FloatArray:
         """`cluster_centers_`, unrounded if it is still as `fit` left it."""
         public = as_matrix(self.cluster_centers_, "cluster_centers_")
@@ -210,12 +208,13 @@ class KMeans(CenterClusterer):
     def _assign(
         self, X: Table, sample_weight: Weights, *, with_inertia: bool
     ) -> tuple[Int32Array, float]:
-        points = self._new_points(X)
+        points = self._new_data(X)
         return _core.kmeans_predict(
             X=points,
             cluster_centers_=self._centers(),
+            spherical=self._metric.kind == "cosine",
             with_inertia=with_inertia,
-            sample_weight=as_weights(sample_weight, len(points)),
+            sample_weight=as_weights(sample_weight, points.shape[0]),
             n_jobs=self.n_jobs,
             progress=None,
         )

@@ -112,6 +112,7 @@ class CURE(Clusterer):
         nearest, _ = _core.kmeans_predict(
             X=self._new_points(X),
             cluster_centers_=as_matrix(self.representatives_),
+            spherical=False,
             with_inertia=False,
             sample_weight=None,
             n_jobs=self.n_jobs,

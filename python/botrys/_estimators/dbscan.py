@@ -8,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 
 from botrys import _core
-from botrys._distance import MetricLike
+from botrys._data import shown
 from botrys._estimators.indexed import DensityClusterer
-from botrys._input import as_weights
+from botrys._metric import MetricLike
 from botrys._options import progress_bar
 from botrys._types import (
-    FloatArray,
     IntArray,
     Table,
     Weights,
@@ -33,12 +32,12 @@ class DBSCAN(DensityClusterer):
         Rows at this distance or less are neighbours.
     min_samples : int, default=5
         A row is core if its neighbours, itself included, weigh at least this much.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `pairwise_distances`. With "precomputed", `fit` takes a square matrix of distances,
         and `predict` takes distances from new rows to the training rows. Either may be sparse; a
         pair that is not stored is infinitely far.
     metric_params : dict, optional
-        ``{"p": value}`` is another way to give `p`.
+        The metric's settings, as in `pairwise_distances`.
     algorithm : {"auto", "ball_tree", "kd_tree", "brute"}, default="auto"
         Unused: botrys chooses the search, and every search gives the same result.
     leaf_size : int, default=30
@@ -101,8 +100,8 @@ class DBSCAN(DensityClusterer):
 
         Parameters
         ----------
-        X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
-            Points or, with ``metric="precomputed"``, their square matrix of distances.
+        X : array-like, data frame, sparse matrix or list
+            Rows that the metric takes or, with "precomputed", their square matrix of distances.
         y : object, optional
             Unused.
         sample_weight : array-like of shape (n_samples,), optional
@@ -113,18 +112,17 @@ class DBSCAN(DensityClusterer):
         DBSCAN
             This estimator.
         """
-        data, metric = self._read(X, self.p)
+        data, metric, weights = self._read(X, self.p, sample_weight)
         with progress_bar(self.verbose, "DBSCAN") as progress:
             labels, core_rows, predictor = _core.dbscan(
                 X=data,
                 eps=self.eps,
                 min_samples=self.min_samples,
                 metric=metric,
-                sample_weight=as_weights(sample_weight, data.shape[0]),
+                sample_weight=weights,
                 n_jobs=self.n_jobs,
                 progress=progress,
             )
-        self._record_columns(X, data.shape[1])
         self._keep(X, data, metric, predictor)
         self.labels_ = labels.astype(np.intp)
         self.core_sample_indices_ = core_rows.astype(np.intp)
@@ -135,11 +133,11 @@ class DBSCAN(DensityClusterer):
         return _core.dbscan_predict(**self._queries(X)).astype(np.intp)
 
     @property
-    def components_(self) -> FloatArray:
-        """A copy of the core rows, of shape (n_core_samples, n_features)."""
+    def components_(self) -> Table:
+        """A copy of the core rows."""
         self._check_fitted()
         if self._points is None:
             raise AttributeError(
                 "components_ is not kept with metric='precomputed'; use X[core_sample_indices_]"
             )
-        return self._points[self.core_sample_indices_]
+        return shown(self._points[self.core_sample_indices_], self._metric)

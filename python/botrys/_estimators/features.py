@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from botrys._distance import MetricLike, as_metric
+from botrys._data import read_training
 from botrys._estimators.hierarchy import Agglomerator, Connectivity
 from botrys._input import as_floats, as_matrix, require_finite
+from botrys._metric import MetricLike, as_metric
 from botrys._types import FloatArray, Table
 
 
@@ -90,7 +91,8 @@ class FeatureAgglomeration(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ag
                 f"and {needed} features"
             )
         require_finite(data)
-        self._cut(self._agglomerate(np.ascontiguousarray(data.T), metric, None), None)
+        columns, metric, _ = read_training(data.T, metric, None, self.n_jobs)
+        self._cut(self._agglomerate(columns, metric, None), None)
         self._record_columns(X, data.shape[1])
         self._n_features_out = self.n_clusters_
         return self

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botrys import _core
-from botrys._distance import MetricLike
+from botrys._data import shown
 from botrys._estimators.indexed import DensityClusterer
-from botrys._input import as_matrix, as_weights
+from botrys._metric import MetricLike
 from botrys._options import check_choice, progress_bar
-from botrys._types import Float64Array, FloatArray, IntArray, Table, Weights
+from botrys._types import Float64Array, IntArray, Table, Weights
 
 _SELECTION = (
     "min_cluster_size",
@@ -42,10 +42,10 @@ class HDBSCAN(DensityClusterer):
         Clusters are not split below this distance.
     max_cluster_size : int, optional
         For "eom", the greatest weight of a cluster.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `DBSCAN`.
     metric_params : dict, optional
-        ``{"p": value}`` is another way to give `p`.
+        The metric's settings, as in `pairwise_distances`.
     alpha : float, default=1.0
         Distances, but not core distances, are divided by this.
     algorithm : {"auto", "ball_tree", "kd_tree", "brute"}, default="auto"
@@ -99,7 +99,7 @@ class HDBSCAN(DensityClusterer):
     outlier_scores_: Float64Array
     core_distances_: Float64Array
     centroids_: Float64Array
-    medoids_: FloatArray
+    medoids_: Table
 
     def __init__(
         self,
@@ -143,8 +143,8 @@ class HDBSCAN(DensityClusterer):
 
         Parameters
         ----------
-        X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
-            Points or, with ``metric="precomputed"``, their square matrix of distances.
+        X : array-like, data frame, sparse matrix or list
+            Rows that the metric takes or, with "precomputed", their square matrix of distances.
         y : object, optional
             Unused.
         sample_weight : array-like of shape (n_samples,), optional
@@ -155,12 +155,14 @@ class HDBSCAN(DensityClusterer):
         HDBSCAN
             This estimator.
         """
-        data, metric = self._read(X, self.p)
+        data, metric, weights = self._read(X, self.p, sample_weight)
         if self.store_centers is not None:
             check_choice("store_centers", self.store_centers, ("centroid", "medoid", "both"))
             if metric.precomputed:
                 raise ValueError("store_centers needs points, not metric='precomputed'")
-        weights = as_weights(sample_weight, data.shape[0])
+            has_means = isinstance(data, np.ndarray) and data.dtype != bool
+            if self.store_centers != "medoid" and not (has_means and metric.codebook is None):
+                raise ValueError("only dense numbers have centroids; use store_centers='medoid'")
         with progress_bar(self.verbose, "HDBSCAN") as progress:
             self._tree, clusters, predictor = _core.hdbscan(
                 X=data,
@@ -172,7 +174,6 @@ class HDBSCAN(DensityClusterer):
                 progress=progress,
                 **self._selection(),
             )
-        self._record_columns(X, data.shape[1])
         self._keep(X, data, metric, predictor)
         self._weights = None if weights is None else weights.copy()
         self._min_samples = self.min_samples or self.min_cluster_size
@@ -289,9 +290,9 @@ class HDBSCAN(DensityClusterer):
         self._clusters = clusters
         for name in ("centroids_", "medoids_"):
             self.__dict__.pop(name, None)
-        if self.store_centers is None or self._points is None:
+        points = self._training()
+        if self.store_centers is None or points is None:
             return self
-        points = as_matrix(self._points)
         keywords: dict[str, Any] = {
             "X": points,
             "labels": labels,
@@ -303,5 +304,5 @@ class HDBSCAN(DensityClusterer):
         if self.store_centers != "medoid":
             self.centroids_ = _core.cluster_means(**keywords).reshape(-1, points.shape[1])
         if self.store_centers != "centroid":
-            self.medoids_ = points[_core.cluster_medoids(**keywords)]
+            self.medoids_ = shown(points[_core.cluster_medoids(**keywords)], self._metric)
         return self

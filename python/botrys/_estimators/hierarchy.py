@@ -12,13 +12,23 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from botrys import _core
+from botrys._data import read_training, shown
 from botrys._dendrogram import Dendrogram
-from botrys._distance import MetricLike, as_metric
 from botrys._estimators.base import Estimator, warn_if_fewer
 from botrys._estimators.indexed import IndexedClusterer
-from botrys._input import as_indices, as_matrix, as_weights
+from botrys._input import as_indices, as_matrix
+from botrys._metric import MetricLike, as_metric
 from botrys._options import check_choice, progress_bar
-from botrys._types import Float64Array, FloatArray, Int32Array, IntArray, Metric, Table, Weights
+from botrys._types import (
+    Data,
+    Float64Array,
+    FloatArray,
+    Int32Array,
+    IntArray,
+    Metric,
+    Table,
+    Weights,
+)
 
 Connectivity: TypeAlias = Table | Callable[[FloatArray], Table] | None
 
@@ -89,11 +99,11 @@ class Agglomerator(_TreeCutter):
     n_connected_components_: int
 
     def _agglomerate(
-        self, data: FloatArray, metric: Metric, weights: Float64Array | None
+        self, data: Data, metric: Metric, weights: Float64Array | None
     ) -> Float64Array:
         check_choice("linkage", self.linkage, _LINKAGES)
-        self._check_cut(len(data), weights)
-        graph = self._graph(data)
+        self._check_cut(data.shape[0], weights)
+        graph = self._graph(data, metric)
         components = 1
         if graph is not None:
             components = _core.count_components(
@@ -119,16 +129,18 @@ class Agglomerator(_TreeCutter):
         self.n_connected_components_ = components
         return merges
 
-    def _graph(self, data: FloatArray) -> tuple[NDArray[Any], Int32Array] | None:
-        given = self.connectivity(data) if callable(self.connectivity) else self.connectivity
+    def _graph(self, data: Data, metric: Metric) -> tuple[NDArray[Any], Int32Array] | None:
+        given = self.connectivity
+        if callable(given):
+            given = given(shown(data, metric))
         if given is None:
             return None
         matrix = sparse.csr_array(
             given if sparse.issparse(given) else as_matrix(given, "connectivity")
         )
-        if matrix.shape != (len(data), len(data)):
+        if matrix.shape != (data.shape[0], data.shape[0]):
             raise ValueError(
-                f"connectivity must have shape {(len(data), len(data))}, not {matrix.shape}"
+                f"connectivity must have shape {(data.shape[0], data.shape[0])}, not {matrix.shape}"
             )
         edges = matrix.copy()
         edges.eliminate_zeros()
@@ -138,13 +150,17 @@ class Agglomerator(_TreeCutter):
 class _TreeClusterer(_TreeCutter, IndexedClusterer):
     """Places a new point with its nearest training row."""
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        has_centers = getattr(self, "linkage", None) in ("ward", "centroid", "median")
+        tags.input_tags.sparse = not has_centers and not tags.input_tags.pairwise
+        return tags
+
     def predict(self, X: Table) -> IntArray:
         """For each row of `X`, the label of the nearest training row."""
         return _core.nearest_predict(**self._queries(X)).astype(np.intp)
 
-    def _index(
-        self, X: Table, data: FloatArray, metric: Metric, weights: Float64Array | None
-    ) -> Self:
+    def _index(self, X: Table, data: Data, metric: Metric, weights: Float64Array | None) -> Self:
         predictor = _core.nearest_predictor(
             X=data,
             labels=self.labels_.astype(np.int32),
@@ -153,7 +169,6 @@ class _TreeClusterer(_TreeCutter, IndexedClusterer):
             n_jobs=self.n_jobs,
             progress=None,
         )
-        self._record_columns(X, data.shape[1])
         self._keep(X, data, metric, predictor)
         return self
 
@@ -165,7 +180,7 @@ class AgglomerativeClustering(Agglomerator, _TreeClusterer):
     ----------
     n_clusters : int or None, default=2
         The number of clusters. It must be None if `distance_threshold` is not.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `pairwise_distances`. With "precomputed", `fit` takes a square matrix of distances,
         and `predict` takes distances from new rows to the training rows.
     memory : object, optional
@@ -251,8 +266,8 @@ class AgglomerativeClustering(Agglomerator, _TreeClusterer):
 
         Parameters
         ----------
-        X : array-like or data frame of shape (n_samples, n_features)
-            Points or, with ``metric="precomputed"``, their square matrix of distances.
+        X : array-like, data frame, sparse matrix or list
+            Rows that the metric takes or, with "precomputed", their square matrix of distances.
         y : object, optional
             Unused.
         sample_weight : array-like of shape (n_samples,), optional
@@ -263,8 +278,8 @@ class AgglomerativeClustering(Agglomerator, _TreeClusterer):
         AgglomerativeClustering
             This estimator.
         """
-        data, metric = as_matrix(X), as_metric(self.metric, self.p)
-        weights = as_weights(sample_weight, len(data))
+        metric = as_metric(self.metric, self.p)
+        data, metric, weights = read_training(X, metric, sample_weight, self.n_jobs)
         self._cut(self._agglomerate(data, metric, weights), weights)
         return self._index(X, data, metric, weights)
 
@@ -314,9 +329,9 @@ class DivisiveClustering(_TreeClusterer):
 
     def fit(self, X: Table, y: object = None, sample_weight: Weights = None) -> Self:
         """Build the tree and cut it. The arguments are those of `AgglomerativeClustering.fit`."""
-        data, metric = as_matrix(X), as_metric(self.metric, self.p)
-        weights = as_weights(sample_weight, len(data))
-        self._check_cut(len(data), weights)
+        metric = as_metric(self.metric, self.p)
+        data, metric, weights = read_training(X, metric, sample_weight, self.n_jobs)
+        self._check_cut(data.shape[0], weights)
         with progress_bar(self.verbose, "DIANA") as progress:
             merges = _core.diana(
                 X=data, metric=metric, sample_weight=weights, n_jobs=self.n_jobs, progress=progress

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from botrys._distance import MetricLike, as_data, as_metric
+from botrys._data import Training, alike, read_training
 from botrys._estimators.base import Clusterer
-from botrys._input import as_matrix
+from botrys._input import is_sparse
+from botrys._metric import MetricLike, as_metric
 from botrys._options import check_choice
 from botrys._types import (
-    FloatArray,
+    Data,
     IntArray,
     Metric,
-    SparseRows,
     Table,
+    Weights,
 )
 
 
@@ -28,41 +29,46 @@ class IndexedClusterer(Clusterer):
     n_jobs: int | None
 
     def _keep(
-        self,
-        X: Table,
-        data: FloatArray | SparseRows,
-        metric: Metric,
-        predictor: dict[str, NDArray[Any]],
+        self, X: Table, data: Data, metric: Metric, predictor: dict[str, NDArray[Any]]
     ) -> None:
-        self._metric = metric
+        self._record(X, data, metric)
         self._predictor = predictor
-        self._points: FloatArray | None = None
-        if isinstance(data, np.ndarray) and not metric.precomputed:
-            converted = isinstance(X, list | tuple) or (
-                isinstance(X, np.ndarray) and not np.may_share_memory(X, data)
+        self._points: Data | None = None
+        if not metric.precomputed:
+            is_own = isinstance(X, list | tuple) or (
+                isinstance(X, np.ndarray)
+                and isinstance(data, np.ndarray)
+                and not np.may_share_memory(X, data)
             )
-            self._points = data if converted else data.copy()
+            self._points = data if is_own else data.copy()
 
     def _queries(self, X: Table) -> dict[str, Any]:
         """The keywords with which the core places the rows of `X`."""
-        self._check_fitted()
-        data = as_data(X, self._metric)
-        self._check_columns(X, data.shape[1])
-        return self._placing(data)
+        return self._placing(self._new_data(X))
 
-    def _placing(self, data: FloatArray | SparseRows) -> dict[str, Any]:
+    def _placing(self, data: Data) -> dict[str, Any]:
+        training = self._training()
+        if training is not None:
+            # The index of a fit on dense rows takes no others.
+            is_dense = is_sparse(data) and not is_sparse(training)
+            data = data.toarray() if is_dense else alike(data, training)[0]
         return {
             "X": data,
-            "training": None if self._points is None else as_matrix(self._points),
+            "training": training,
             "predictor": self._predictor,
             "metric": self._metric,
             "n_jobs": self.n_jobs,
             "progress": None,
         }
 
+    def _training(self) -> Data | None:
+        """`_points`, aligned again if unpickling has left them otherwise."""
+        points = self._points
+        return np.require(points, None, ("C", "A")) if isinstance(points, np.ndarray) else points
+
 
 class DensityClusterer(IndexedClusterer):
-    """Reads points, or distances that may be sparse."""
+    """Reads rows or their distances, which may be sparse."""
 
     metric: MetricLike
     metric_params: Mapping[str, Any] | None
@@ -70,10 +76,10 @@ class DensityClusterer(IndexedClusterer):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.pairwise
+        tags.input_tags.sparse = True
         return tags
 
-    def _read(self, X: Table, p: float | None) -> tuple[FloatArray | SparseRows, Metric]:
+    def _read(self, X: Table, p: float | None, sample_weight: Weights) -> Training:
         check_choice("algorithm", self.algorithm, ("auto", "ball_tree", "kd_tree", "brute"))
         metric = as_metric(self.metric, p, self.metric_params)
-        return as_data(X, metric), metric
+        return read_training(X, metric, sample_weight, self.n_jobs)

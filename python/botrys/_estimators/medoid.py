@@ -2,21 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
-from botrys._distance import MetricLike, as_metric
-from botrys._estimators.base import CenterClusterer
-from botrys._input import as_indices, as_matrix, as_weights
+from botrys._data import as_data, read_training, shown
+from botrys._distance import distances_between
+from botrys._estimators.centers import MetricCenterClusterer
+from botrys._input import as_indices, as_weights
+from botrys._metric import MetricLike, as_metric
 from botrys._options import as_seed, progress_bar
-from botrys._types import FloatArray, Int32Array, IntArray, RandomSource, Table, Weights
+from botrys._types import Data, Int32Array, IntArray, RandomSource, Table, Weights
 
 
-class KMedoids(CenterClusterer):
+class MedoidClusterer(MetricCenterClusterer):
+    """A clusterer whose centres are rows of the data."""
+
+    metric: MetricLike
+    p: float | None
+    metric_params: Mapping[str, Any] | None
+    random_state: RandomSource
+    verbose: bool
+
+    medoid_indices_: IntArray
+    cluster_centers_: Table
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = not tags.input_tags.pairwise
+        return tags
+
+    def transform(self, X: Table) -> Table:
+        """The distance from each row of `X` to each medoid, of shape (n_samples, n_clusters)."""
+        data = self._new_data(X)
+        if not self._metric.precomputed:
+            return distances_between(data, self._centers(), self._metric, self.n_jobs)
+        self._assign(data, None)  # Refuses what is not a distance.
+        return data[:, self.medoid_indices_]
+
+    def _fit(
+        self, find: Callable[..., Any], X: Table, sample_weight: Weights, **options: Any
+    ) -> Self:
+        metric = as_metric(self.metric, self.p, self.metric_params)
+        data, metric, weights = read_training(X, metric, sample_weight, self.n_jobs)
+        with progress_bar(self.verbose, type(self).__name__) as progress:
+            medoids, labels, inertia, n_iter, n_clusters_found = find(
+                X=data,
+                n_clusters=self.n_clusters,
+                metric=metric,
+                seed=as_seed(self.random_state),
+                sample_weight=weights,
+                n_jobs=self.n_jobs,
+                progress=progress,
+                **options,
+            )
+        self._record(X, data, metric)
+        self.medoid_indices_ = medoids.astype(np.intp)
+        self.cluster_centers_ = self._medoids = None
+        if not metric.precomputed:
+            rows = data[medoids]
+            self.cluster_centers_ = shown(rows, metric)
+            self._medoids = None if self.cluster_centers_ is rows else rows
+        self.labels_ = labels.astype(np.intp)
+        self.inertia_ = inertia
+        self.n_iter_ = n_iter
+        return self._finish_fit(n_clusters_found, stacklevel=5)
+
+    def _centers(self) -> Data:
+        if self._medoids is not None:
+            return self._medoids
+        return as_data(self.cluster_centers_, self._metric, "cluster_centers_")
+
+    def _assign(self, data: Data, sample_weight: Weights) -> tuple[Int32Array, float]:
+        if not self._metric.precomputed:
+            return super()._assign(data, sample_weight)
+        return _core.kmedoids_predict(
+            X=data,
+            centers=None,
+            medoids=as_indices(self.medoid_indices_, "medoid_indices_"),
+            metric=self._metric,
+            sample_weight=as_weights(sample_weight, data.shape[0]),
+            n_jobs=self.n_jobs,
+            progress=None,
+        )
+
+
+class KMedoids(MedoidClusterer):
     """k-medoids: rows of the data that make the sum of distances to their clusters small.
 
     Medoids are swapped with other rows until no single swap lowers that sum. Any metric will do,
@@ -26,13 +100,13 @@ class KMedoids(CenterClusterer):
     ----------
     n_clusters : int, default=8
         The number of medoids.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         As in `pairwise_distances`. With "precomputed", `fit` takes a square matrix of distances,
         and the other methods take distances from new rows to the training rows.
     p : float, optional
         The exponent of "minkowski"; 2 by default.
     metric_params : dict, optional
-        ``{"p": value}`` is another way to give `p`.
+        The metric's settings, as in `pairwise_distances`.
     method : {"fasterpam", "pam"}, default="fasterpam"
         "fasterpam" makes a good swap as soon as it finds one (Schubert and Rousseeuw, 2021).
         "pam" makes the best of all swaps in each step (Kaufman and Rousseeuw, 1990), and finds the
@@ -54,7 +128,7 @@ class KMedoids(CenterClusterer):
     ----------
     medoid_indices_ : ndarray of shape (n_clusters,)
         The medoids' row numbers, ascending.
-    cluster_centers_ : ndarray of shape (n_clusters, n_features) or None
+    cluster_centers_ : ndarray, sparse matrix, list or None
         Those rows; None with ``metric="precomputed"``.
     labels_ : ndarray of shape (n_samples,)
         The nearest medoid of each row; the lower-numbered one on a tie.
@@ -76,10 +150,6 @@ class KMedoids(CenterClusterer):
     >>> pam.predict([[5], [15]])
     array([0, 1])
     """
-
-    medoid_indices_: IntArray
-    cluster_centers_: FloatArray | None
-    labels_: IntArray
 
     def __init__(
         self,
@@ -111,8 +181,8 @@ class KMedoids(CenterClusterer):
 
         Parameters
         ----------
-        X : array-like or data frame of shape (n_samples, n_features)
-            Points or, with ``metric="precomputed"``, their square matrix of distances.
+        X : array-like, data frame, sparse matrix or list
+            Rows that the metric takes or, with "precomputed", their square matrix of distances.
         y : object, optional
             Unused.
         sample_weight : array-like of shape (n_samples,), optional
@@ -123,65 +193,11 @@ class KMedoids(CenterClusterer):
         KMedoids
             This estimator.
         """
-        metric = as_metric(self.metric, self.p, self.metric_params)
-        data = as_matrix(X)
-        with progress_bar(self.verbose, "KMedoids") as progress:
-            medoids, labels, inertia, n_iter, n_clusters_found = _core.kmedoids(
-                X=data,
-                n_clusters=self.n_clusters,
-                metric=metric,
-                method=self.method,
-                init=self.init if isinstance(self.init, str) else as_indices(self.init, "init"),
-                max_iter=self.max_iter,
-                seed=as_seed(self.random_state),
-                sample_weight=as_weights(sample_weight, len(data)),
-                n_jobs=self.n_jobs,
-                progress=progress,
-            )
-        self._record_columns(X, data.shape[1])
-        self._metric = metric
-        self.medoid_indices_ = medoids.astype(np.intp)
-        self.cluster_centers_ = None if metric.precomputed else data[medoids]
-        self.labels_ = labels.astype(np.intp)
-        self.inertia_ = inertia
-        self.n_iter_ = n_iter
-        return self._finish_fit(n_clusters_found)
-
-    def predict(self, X: Table) -> IntArray:
-        """The nearest medoid of each row of `X`, as an array of shape (n_samples,)."""
-        return self._assign(self._new_points(X), None)[0].astype(np.intp)
-
-    def score(self, X: Table, y: object = None, sample_weight: Weights = None) -> float:
-        """Minus the inertia of `X` about the medoids, so that higher is better."""
-        return -self._assign(self._new_points(X), sample_weight)[1]
-
-    def transform(self, X: Table) -> Table:
-        """The distance from each row of `X` to each medoid, of shape (n_samples, n_clusters)."""
-        data = self._new_points(X)
-        if self._metric.precomputed:
-            self._assign(data, None)  # Refuses what is not a distance.
-            return data[:, self.medoid_indices_]
-        centers = self._centers()
-        return _core.pairwise_distances(
-            X=data,
-            Y=centers,
-            metric=self._metric,
-            float32=data.dtype == centers.dtype == np.float32,
-            n_jobs=self.n_jobs,
-            progress=None,
-        )
-
-    def _centers(self) -> FloatArray:
-        return as_matrix(self.cluster_centers_, "cluster_centers_")
-
-    def _assign(self, data: FloatArray, sample_weight: Weights) -> tuple[Int32Array, float]:
-        precomputed = self._metric.precomputed
-        return _core.kmedoids_predict(
-            X=data,
-            centers=None if precomputed else self._centers(),
-            medoids=as_indices(self.medoid_indices_, "medoid_indices_") if precomputed else None,
-            metric=self._metric,
-            sample_weight=as_weights(sample_weight, len(data)),
-            n_jobs=self.n_jobs,
-            progress=None,
+        return self._fit(
+            _core.kmedoids,
+            X,
+            sample_weight,
+            method=self.method,
+            init=self.init if isinstance(self.init, str) else as_indices(self.init, "init"),
+            max_iter=self.max_iter,
         )

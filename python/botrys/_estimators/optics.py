@@ -9,9 +9,8 @@ import numpy as np
 
 from botrys import _core
 from botrys._density import as_count
-from botrys._distance import MetricLike
 from botrys._estimators.indexed import DensityClusterer
-from botrys._input import as_weights
+from botrys._metric import MetricLike
 from botrys._options import progress_bar
 from botrys._types import (
     Float64Array,
@@ -35,12 +34,12 @@ class OPTICS(DensityClusterer):
         much. A float is a share of the total weight.
     max_eps : float, default=inf
         Rows farther apart than this are never neighbours.
-    metric : str or Haversine, default="minkowski"
+    metric : str, instance from `botrys.distances` or callable, default="minkowski"
         As in `DBSCAN`.
     p : float, default=2
         The exponent of "minkowski".
     metric_params : dict, optional
-        ``{"p": value}`` is another way to give `p`, and overrides it.
+        The metric's settings, as in `pairwise_distances`. A "p" here overrides `p`.
     cluster_method : {"xi", "dbscan"}, default="xi"
         Find the labels as `cluster_optics_xi` does, or as `cluster_optics_dbscan` does.
     eps : float, optional
@@ -137,8 +136,8 @@ class OPTICS(DensityClusterer):
 
         Parameters
         ----------
-        X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
-            Points or, with ``metric="precomputed"``, their square matrix of distances.
+        X : array-like, data frame, sparse matrix or list
+            Rows that the metric takes or, with "precomputed", their square matrix of distances.
         y : object, optional
             Unused.
         sample_weight : array-like of shape (n_samples,), optional
@@ -150,9 +149,8 @@ class OPTICS(DensityClusterer):
         OPTICS
             This estimator.
         """
-        data, metric = self._read(X, self.p)
+        data, metric, weights = self._read(X, self.p, sample_weight)
         n = data.shape[0]
-        weights = as_weights(sample_weight, n)
         with progress_bar(self.verbose, type(self).__name__) as progress:
             order, labels, hierarchy, predictor = _core.optics(
                 X=data,
@@ -168,7 +166,6 @@ class OPTICS(DensityClusterer):
                 n_jobs=self.n_jobs,
                 progress=progress,
             )
-        self._record_columns(X, data.shape[1])
         self._keep(X, data, metric, predictor)
         ordering, self.reachability_, self.core_distances_, predecessor = order
         self.ordering_ = ordering.astype(np.intp)

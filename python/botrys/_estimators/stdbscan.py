@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from botrys import _core
-from botrys._distance import MetricLike, as_data, as_metric
+from botrys._data import as_data, read_training
 from botrys._estimators.indexed import IndexedClusterer
-from botrys._input import as_weights
+from botrys._metric import MetricLike, as_metric
 from botrys._options import progress_bar
 from botrys._times import Clock, count_columns, split_times
 from botrys._types import (
@@ -35,7 +35,7 @@ class STDBSCAN(IndexedClusterer):
         `datetime`, NumPy or pandas.
     min_samples : int, default=5
         A row is core if its neighbours, itself included, weigh at least this much.
-    metric : str or Haversine, default="euclidean"
+    metric : str, instance from `botrys.distances` or callable, default="euclidean"
         The distance in space, as in `DBSCAN`. "precomputed" needs `times`.
     time_column : str or int, optional
         The name or the position of the times in `X`. By default it is the column of dates if there
@@ -119,7 +119,7 @@ class STDBSCAN(IndexedClusterer):
         if metric.precomputed and times is None:
             raise ValueError("with metric='precomputed', pass the times as fit(X, times=...)")
         places, moments, column = split_times(X, times, self.time_column)
-        data = as_data(places, metric)
+        data, metric, weights = read_training(places, metric, sample_weight, self.n_jobs)
         clock = Clock.starting_with(moments)
         with progress_bar(self.verbose, "STDBSCAN") as progress:
             labels, core_rows, predictor = _core.stdbscan(
@@ -129,12 +129,12 @@ class STDBSCAN(IndexedClusterer):
                 eps_time=clock.duration(self.eps_time, "eps_time"),
                 min_samples=self.min_samples,
                 metric=metric,
-                sample_weight=as_weights(sample_weight, data.shape[0]),
+                sample_weight=weights,
                 n_jobs=self.n_jobs,
                 progress=progress,
             )
-        self._record_columns(X, data.shape[1] + (column is not None))
         self._keep(X, data, metric, predictor)
+        self.n_features_in_ = data.shape[1] + (column is not None)
         self._clock, self._column = clock, column
         self.labels_ = labels.astype(np.intp)
         self.core_sample_indices_ = core_rows.astype(np.intp)
@@ -160,7 +160,8 @@ class STDBSCAN(IndexedClusterer):
         if (times is None) == (self._column is None):
             where = "as times=" if times is None else "in X"
             raise ValueError(f"fit was given the times {where}, and predict needs them there too")
-        self._check_columns(X, count_columns(X))
+        if self._has_columns:
+            self._check_columns(X, count_columns(X))
         places, moments, _ = split_times(X, times, self._column)
         keywords = self._placing(as_data(places, self._metric))
         return _core.stdbscan_predict(times=self._clock.read(moments), **keywords).astype(np.intp)

@@ -1,9 +1,9 @@
-#include "prediction/given.hpp"
+#include "prediction/row_distances.hpp"
 
 namespace botrys {
 
-GivenDistances::GivenDistances(const Data& data, bool is_training, double limit, Runner& runner)
-    : rows_(data.rows), scratch_(runner) {
+RowDistances::RowDistances(const Data& data, bool is_training, double limit, Runner& runner)
+    : rows_(data.rows), limit_(limit), runner_(runner), scratch_(runner) {
   if (data.layout == Data::Layout::sparse_matrix) {
     graph_ = graph_of(data, is_training, limit, runner);
   } else {
@@ -12,11 +12,26 @@ GivenDistances::GivenDistances(const Data& data, bool is_training, double limit,
   }
 }
 
-size_t GivenDistances::cost() const {
+RowDistances::RowDistances(Distances measured, View<Index> searched, double limit, Runner& runner)
+    : rows_(measured.size(Side::queries)),
+      limit_(limit),
+      runner_(runner),
+      measured_(std::move(measured)),
+      searched_(searched),
+      scratch_(runner) {}
+
+size_t RowDistances::cost() const {
+  if (measured_) return 100 + searched_.size() * measured_->cost();
   return matrix_ ? matrix_->columns() : 8 + 8 * graph_.targets.size() / (1 + rows_);
 }
 
-Neighborhood GivenDistances::neighborhood() {
+Neighborhood RowDistances::neighborhood() {
+  if (measured_) {
+    return [&scan = scan_.emplace(*measured_, Rows(searched_), limit_, runner_)](
+               Index row, Buffer<Index>& list, size_t worker) {
+      return scan.within(Side::queries, row, list, worker);
+    };
+  }
   return [this](Index row, Buffer<Index>& list, size_t worker) {
     if (!matrix_)
       return View<Index>(graph_.targets).subspan(graph_.starts[row], graph_.arcs(row).size());
