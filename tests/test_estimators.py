@@ -81,7 +81,7 @@ def test_columns_must_be_those_of_the_fit(job):
     frame = pd.DataFrame(three_blobs()[0], columns=["a", "b"])
     model = job.fit(frame)
     assert_array_equal(model.feature_names_in_, ["a", "b"])
-    with pytest.raises(ValueError, match="(?s)feature names.*Column 0 is 'b', and was 'a'"):
+    with pytest.raises(ValueError, match=r"(?s)feature names.*Column 0 is 'b', and was 'a'"):
         model.predict(frame[["b", "a"]])
 
 

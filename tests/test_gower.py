@@ -91,7 +91,7 @@ def test_types_that_have_a_scale(column):
 def test_types_that_are_categories(column):
     frame = pd.DataFrame({"x": column, "same": 7})
     assert_array_equal(pairwise_distances(frame, metric="gower")[0], [0, 0.5, 0, 0])
-    assert_array_equal(pairwise_distances(frame[:1], frame, "gower")[0], [0, 0.5, 0, 0])
+    assert_array_equal(pairwise_distances(frame[:2], frame, "gower")[0], [0, 0.5, 0, 0])
 
 
 def test_arrays_lists_and_records():

@@ -42,7 +42,7 @@ def naive_fit(X, centers, numeric, gamma, weights):
     return centers, labels
 
 
-@each("recode", (lambda X: X, lambda X: 0.1 * X - 0.25, lambda X: 1e6 * X))
+@pytest.mark.parametrize("recode", [lambda X: X, lambda X: 0.1 * X - 0.25, lambda X: 1e6 * X])
 @each("n_numeric", (0, 3))
 def test_equals_the_twin(n_numeric, recode):
     X = recode(answers(1500, missing=0.1)[0])

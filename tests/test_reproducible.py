@@ -1,11 +1,13 @@
 """One result at any number of threads and under every instruction set."""
 
 import hashlib
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 
 import botrys
 from support import twins
@@ -38,7 +40,10 @@ def solve(job, case, n_jobs=None):
     keywords = case.metric.keywords if job.has("metric") else {}
     if job.has("weights"):
         keywords["sample_weight"] = weights
-    return job(X, settings, n_jobs=n_jobs, **keywords)
+    with warnings.catch_warnings():
+        if job.has("series"):  # Warping makes [0, 0, 1] and [0, 1, 1] one series.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+        return job(X, settings, n_jobs=n_jobs, **keywords)
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ def test_kmeans_far_from_the_origin():
     )
 
 
-@each("form", (np.asarray, sparse.csr_array))
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_spherical_centres_are_mean_directions(form):
     X = weighted(300).toarray()
     X = X[X.any(axis=1)]
@@ -178,7 +178,7 @@ def test_spherical_centres_are_mean_directions(form):
     assert_array_equal(model.labels_, (normalize(X) @ model.cluster_centers_.T).argmax(axis=1))
 
 
-@each("form", (np.asarray, sparse.csr_array))
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_zero_rows_and_too_few_directions(form):
     groups = np.arange(60) % 3
     X = np.array([[0.3, 0.7, 0], [0, 0.1, 5], [0, 0, 0]])[groups] * np.arange(1, 61)[:, None]

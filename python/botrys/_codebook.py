@@ -34,12 +34,13 @@ class _Coder(NamedTuple):
     def learn(cls, column: Column, is_nominal: bool, title: str) -> _Coder:
         if column.order is not None and not is_nominal:
             return cls(ORDINAL, "labels", {label: i for i, label in enumerate(column.order)})
+        if all(map(is_missing, column.values)):  # Whatever comes later is never compared.
+            return cls(NOMINAL, "labels", {})
         form, values = column.typed()
         is_nominal |= column.is_categorical or form in ("booleans", "labels")
         kind = NOMINAL if is_nominal else NUMERIC
         if form in ("dates", "durations") and not column.is_categorical:
-            known = values[~np.isnat(values)][:1]
-            return cls(kind, form, origin=_whole_seconds(known if len(known) else values[:1])[0])
+            return cls(kind, form, origin=_whole_seconds(values[np.argmin(np.isnat(values))]))
         if form == "booleans" or (
             form == "numbers" and not (is_nominal and _is_vast(column.values, values))
         ):
@@ -134,6 +135,8 @@ class Codebook(NamedTuple):
                 for j, column in enumerate(table.columns)
             ]
         for j in asymmetric:
+            if coders[j].levels == {}:
+                continue
             if coders[j].form not in ("booleans", "numbers"):
                 raise ValueError(
                     f"{table.title(j)} is asymmetric, so it must hold booleans or 0 and 1, not "

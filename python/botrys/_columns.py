@@ -117,8 +117,11 @@ class Columns(NamedTuple):
             if series.dtype.is_nested():
                 raise ValueError(f"column {series.name!r} of {name} holds lists or records")
             is_categorical = series.dtype in (nw.Categorical, nw.Enum)
-            is_ordered = is_categorical and nw.is_ordered_categorical(series)
-            order = series.cat.get_categories().to_list() if is_ordered else None
+            order = None
+            if isinstance(series.dtype, nw.Enum):
+                order = list(series.dtype.categories)
+            elif is_categorical and nw.is_ordered_categorical(series):  # Only in PyArrow.
+                order = series.to_arrow().dictionary.to_pylist()
             values = series.to_numpy()
             if is_categorical and values.dtype.kind in "mM":
                 values = np.array(series.to_list(), object)  # As `order` has them.

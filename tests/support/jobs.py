@@ -106,15 +106,19 @@ def _deliclu(settings, **keywords):
     )
 
 
+def _count(X):
+    return len(X) if isinstance(X, list) else X.shape[0]
+
+
 class AllAtOneTime(botrys.STDBSCAN):
     def fit(self, X, y=None, sample_weight=None):
-        return super().fit(X, sample_weight=sample_weight, times=np.zeros(np.shape(X)[0]))
+        return super().fit(X, sample_weight=sample_weight, times=np.zeros(_count(X)))
 
     def fit_predict(self, X, y=None):
         return self.fit(X).labels_
 
     def predict(self, X):
-        return super().predict(X, times=np.zeros(np.shape(X)[0]))
+        return super().predict(X, times=np.zeros(_count(X)))
 
 
 def _stdbscan(settings, **keywords):
@@ -147,7 +151,7 @@ def _linkage(method, algorithm, X, settings, **keywords):
 
 
 def _silhouette(X, settings, **keywords):
-    n = np.shape(X)[0]
+    n = _count(X)
     labels = np.arange(n) * settings.k // max(n, 1) if settings.labels is None else settings.labels
     return {"widths": botrys.metrics.silhouette_samples(X, labels, **keywords)}
 

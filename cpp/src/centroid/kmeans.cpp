@@ -139,6 +139,20 @@ KMeansPrediction predict_sparse(const Data& data, const Data& given,
   return prediction;
 }
 
+/// A zero row is equally far from all centres but zero ones, whatever rounding makes of them.
+void place_zero_rows(const Data& data, const Data& centers, std::span<Label> labels,
+                     Runner& runner) {
+  const auto is_zero = [](const Data& rows, size_t row) {
+    return with_values(rows, [&](const auto* values) {
+      return std::ranges::all_of(std::span(values + row * rows.columns, rows.columns),
+                                 [](double value) { return value == 0; });
+    });
+  };
+  runner.items(labels.size(), [&](size_t row) {
+    if (is_zero(data, row) && !is_zero(centers, labels[row])) labels[row] = 0;
+  });
+}
+
 KMeansPrediction predict(const Data& data, const KMeansPredictOptions& options, Runner& runner) {
   const Data given =
       dense(options.centers.data(), options.centers.size() / data.columns, data.columns);
@@ -147,6 +161,7 @@ KMeansPrediction predict(const Data& data, const KMeansPredictOptions& options, 
   const Points rows(data, metric, runner);
   const Points centers(given, metric, runner, "centers");
   KMeansPrediction prediction{nearest_centers(rows, centers, runner)};
+  if (options.spherical) place_zero_rows(data, given, prediction.labels, runner);
   if (options.with_inertia) {
     prediction.inertia = total_distance(rows, centers, prediction.labels, options.weights, runner);
   }

@@ -160,8 +160,10 @@ class STDBSCAN(IndexedClusterer):
         if (times is None) == (self._column is None):
             where = "as times=" if times is None else "in X"
             raise ValueError(f"fit was given the times {where}, and predict needs them there too")
-        if self._has_columns:
+        if times is None:
             self._check_columns(X, count_columns(X))
         places, moments, _ = split_times(X, times, self._column)
-        keywords = self._placing(as_data(places, self._metric))
+        keywords = self._placing(
+            as_data(places, self._metric) if times is None else self._new_data(X)
+        )
         return _core.stdbscan_predict(times=self._clock.read(moments), **keywords).astype(np.intp)
