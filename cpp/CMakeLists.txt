@@ -16,6 +16,7 @@ add_library(botrys
   src/distance/matrix.cpp
   src/distance/measure.cpp
   src/distance/measures/objects.cpp
+  src/distance/measures/postings.cpp
   src/distance/measures/series.cpp
   src/distance/measures/sparse.cpp
   src/distance/measures/strings.cpp
@@ -104,7 +105,8 @@ add_library(botrys
   src/validity/cluster_sums.cpp
   src/validity/mean_distances.cpp
   src/validity/partition.cpp
-  src/validity/silhouette.cpp)
+  src/validity/silhouette.cpp
+  src/validity/sparse_moments.cpp)
 add_library(botrys::botrys ALIAS botrys)
 target_compile_features(botrys PUBLIC cxx_std_20)
 target_include_directories(botrys PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -15,7 +15,7 @@ from support.kinds import FIXED_KINDS, KINDS, take
 
 JOBS = jobs_with("metric", "precomputed")
 PREDICTING = [job for job in ESTIMATORS if job.has("metric")]
-#: Enough that sparse rows fill more than one chunk.
+#: More than one tile across.
 N = 290
 
 
@@ -50,7 +50,7 @@ def test_equals_the_result_on_the_matrix(job, kind):
 @each("kind", [kind for kind in KINDS if kind.name in ("gower", "sparse", "bits", "canberra")])
 @each("job", jobs_with("metric", "precomputed", without="matrix"))
 def test_too_many_rows_to_tabulate(job, kind):
-    X, D, settings = problem(kind, 1300)
+    X, D, settings = problem(kind, 2400 if kind.name == "canberra" else 1300)
     result = job(X, settings, metric=kind.metric, n_jobs=1)
     assert_agree(job, result, job(D, settings, metric="precomputed"))
     assert_identical(job(X, settings, metric=kind.metric, n_jobs=5), result)

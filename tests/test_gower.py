@@ -170,7 +170,7 @@ def test_predict_says_what_differs(change, message):
         (Gower({"town": 2}), "'town'"),
         (Gower({"city": -1}), "column 3 .* not negative"),
         (Gower(np.zeros(7)), "weight 0"),
-        (Gower(asymmetric=["city"]), "'city' is asymmetric"),
+        (Gower(asymmetric=["city"]), "'city' of X is asymmetric"),
         (Gower(asymmetric=["children"]), "only 0 and 1"),
     ],
 )

@@ -36,7 +36,7 @@ def weighted(n, dtype=float):
 @each("dtype", FLOATS)
 @each("metric", METRICS)
 def test_distances_equal_those_of_dense_rows(metric, dtype):
-    X = weighted(600, dtype)
+    X = weighted(1100, dtype)
     if metric != "braycurtis":
         X.data[::3] *= -1
     X.data[::17] = 0
@@ -100,9 +100,8 @@ def test_is_never_made_dense():
     ):
         assert_array_equal(model.fit_predict(X), model.fit(wide).labels_)
     labels = np.arange(200) % 3
-    assert botrys.metrics.silhouette_score(wide, labels) == botrys.metrics.silhouette_score(
-        X, labels
-    )
+    scores = [botrys.metrics.silhouette_score(rows, labels, metric="cosine") for rows in (wide, X)]
+    assert scores[0] == pytest.approx(scores[1], rel=1e-9)
     with pytest.raises(MemoryError, match="GB"):
         botrys.KMeans(100).fit(wide)
 
@@ -195,3 +194,15 @@ def test_threads_change_no_bit(metric):
     one, many = (botrys.KMeans(11, metric=metric, random_state=0, n_jobs=n).fit(X) for n in (1, 5))
     assert_array_equal(one.cluster_centers_, many.cluster_centers_)
     assert one.inertia_ == many.inertia_
+
+
+@each("k", (3, 40, 400))
+@each("metric", ("sqeuclidean", "cosine", "euclidean"))
+def test_silhouette_equals_that_of_dense_rows(metric, k):
+    X, rng = weighted(500), np.random.default_rng(0)
+    labels = rng.integers(-1, k, 500)
+    keywords = {"metric": metric, "sample_weight": rng.integers(0, 3, 500)}
+    ours, dense = (
+        botrys.metrics.silhouette_samples(rows, labels, **keywords) for rows in (X, X.toarray())
+    )
+    assert_allclose(ours, dense, atol=1e-9)

@@ -31,12 +31,12 @@ class _Coder(NamedTuple):
     origin: Any = None
 
     @classmethod
-    def learn(cls, column: Column, is_nominal: bool, title: str) -> _Coder:
+    def learn(cls, column: Column, is_nominal: bool) -> _Coder:
         if column.order is not None and not is_nominal:
             return cls(ORDINAL, "labels", {label: i for i, label in enumerate(column.order)})
-        if all(map(is_missing, column.values)):  # Whatever comes later is never compared.
+        if column.is_empty():  # Whatever comes later is never compared.
             return cls(NOMINAL, "labels", {})
-        form, values = column.typed()
+        form, values = column.typed
         is_nominal |= column.is_categorical or form in ("booleans", "labels")
         kind = NOMINAL if is_nominal else NUMERIC
         if form in ("dates", "durations") and not column.is_categorical:
@@ -45,27 +45,30 @@ class _Coder(NamedTuple):
             form == "numbers" and not (is_nominal and _is_vast(column.values, values))
         ):
             return cls(kind, form)
-        labels = _distinct(column.values.tolist(), title)
+        labels = column.factors[0]
         present = sorted((label for label in labels if not is_missing(label)), key=_sort_key)
         return cls(kind, "labels", {label: i for i, label in enumerate(present)})
 
-    def encode(self, column: Column, title: str) -> NDArray[Any]:
+    def encode(self, column: Column) -> NDArray[Any]:
         if self.levels is not None:
-            items = column.values.tolist()
-            codes: dict[Hashable, float] = {}
-            for label in _distinct(items, title):
-                unseen = np.inf if self.kind == ORDINAL else len(self.levels) + len(codes)
-                codes[label] = np.nan if is_missing(label) else self.levels.get(label, unseen)
-            return np.fromiter(map(codes.__getitem__, items), float, len(items))
-        form, values = column.typed()
+            labels, rows = column.factors
+            codes = np.full(len(labels), np.nan)
+            for place, label in enumerate(labels):
+                if not is_missing(label):
+                    unseen = np.inf if self.kind == ORDINAL else len(self.levels) + place
+                    codes[place] = self.levels.get(label, unseen)
+            return codes[rows]
+        form, values = column.typed
         if form == self.form and self.origin is not None:
             whole = _whole_seconds(values)
             return np.asarray((whole - self.origin) / _SECOND + (values - whole) / _SECOND)
         if {form, self.form} <= {"numbers", "booleans"}:
             return values
-        if all(map(is_missing, values)):
+        if column.is_empty():
             return np.full(len(values), np.nan)
-        raise ValueError(f"{title} holds {form}, but it held {self.form} in the training data")
+        raise ValueError(
+            f"{column.title} holds {form}, but it held {self.form} in the training data"
+        )
 
     def decode(self, codes: FloatArray) -> list[object]:
         labels = list(self.levels or ())
@@ -91,17 +94,6 @@ def _is_vast(given: NDArray[Any], numbers: NDArray[Any]) -> bool:
     if given.dtype.kind in "fb" or given.size == 0:
         return False
     return bool(np.nanmax(numbers) >= _LARGEST_EXACT or np.nanmin(numbers) <= -_LARGEST_EXACT)
-
-
-def _distinct(items: list[Any], title: str) -> Collection[Hashable]:
-    try:
-        return dict.fromkeys(items)
-    except TypeError as error:
-        # scikit-learn's estimator checks ask for the last words.
-        raise TypeError(
-            f"{title} holds something that cannot be a category ({error}). Each value in the "
-            "argument must be a string, a number or the like"
-        ) from None
 
 
 def _sort_key(label: object) -> tuple[bool, Any]:
@@ -131,7 +123,7 @@ class Codebook(NamedTuple):
             ]
         else:
             coders = [
-                _Coder.learn(column, j in nominal or j in asymmetric, table.title(j))
+                _Coder.learn(column, j in nominal or j in asymmetric)
                 for j, column in enumerate(table.columns)
             ]
         for j in asymmetric:
@@ -139,8 +131,8 @@ class Codebook(NamedTuple):
                 continue
             if coders[j].form not in ("booleans", "numbers"):
                 raise ValueError(
-                    f"{table.title(j)} is asymmetric, so it must hold booleans or 0 and 1, not "
-                    f"{coders[j].form}"
+                    f"{table.columns[j].title} is asymmetric, so it must hold booleans or 0 and "
+                    f"1, not {coders[j].form}"
                 )
             coders[j] = coders[j]._replace(kind=ASYMMETRIC)
         return cls(coders, table.names, dtype)
@@ -163,7 +155,7 @@ class Codebook(NamedTuple):
             return as_floats(array, name)
         codes: Float64Array = np.empty((len(self.coders), len(table.columns[0].values)))
         for j, coder in enumerate(self.coders):
-            codes[j] = coder.encode(table.columns[j], f"{table.title(j)} of {name}")
+            codes[j] = coder.encode(table.columns[j])
         return np.ascontiguousarray(codes.T)
 
     def decode(self, codes: FloatArray) -> NDArray[Any]:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cached_property
+from itertools import count
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -28,37 +32,57 @@ _FORMS = {"b": "booleans", "i": "numbers", "u": "numbers", "f": "numbers"} | {
 }
 
 
-class Column(NamedTuple):
+@dataclass
+class Column:
     """One column as it was given."""
 
     values: NDArray[Any]
+    #: Such as "column 'age' of X".
+    title: str
     #: Its type says that it holds categories, whatever they look like.
     is_categorical: bool = False
     #: The categories from the lowest, if they are ordered.
     order: Sequence[Hashable] | None = None
 
+    @cached_property
+    def factors(self) -> tuple[list[Any], NDArray[np.intp]]:
+        """Its distinct values, and the place among them of each row's."""
+        places: defaultdict[Any, int] = defaultdict(count().__next__)
+        try:
+            rows = np.fromiter(
+                map(places.__getitem__, self.values.tolist()), np.intp, len(self.values)
+            )
+        except TypeError as error:
+            # scikit-learn's estimator checks ask for the last words.
+            raise TypeError(
+                f"{self.title} holds something that cannot be a category ({error}). Each value in "
+                "the argument must be a string, a number or the like"
+            ) from None
+        return list(places), rows
+
+    @cached_property
     def typed(self) -> tuple[str, NDArray[Any]]:
         """Its form, and its values in that form's type, where NaN or NaT is missing.
 
         The form is "booleans", "numbers", "dates", "durations" or "labels".
         """
-        values = self.values
-        if values.dtype != object:
-            return _FORMS.get(values.dtype.kind, "labels"), values
-        if isinstance(next((item for item in values if not is_missing(item)), ""), str):
-            return "labels", values
-        items = values.tolist()
-        present = np.array([not is_missing(item) for item in items])
-        items = values[present].tolist()
-        types = set(map(type, items))
+        if self.values.dtype != object:
+            return _FORMS.get(self.values.dtype.kind, "labels"), self.values
+        distinct, rows = self.factors
+        present = [place for place, item in enumerate(distinct) if not is_missing(item)]
+        types = {type(distinct[place]) for place in present}
+        if all(hasattr(each, "to_timestamp") for each in types):  # The periods of pandas.
+            distinct, types = list(map(_start_of, distinct)), {date}
         for form, classes, dtype, convert in _OBJECT_FORMS:
             if all(issubclass(each, classes) for each in types):
-                typed = np.full(len(values), None, dtype)
-                typed[present] = list(map(convert, items))
-                return form, typed
-        if all(hasattr(each, "to_timestamp") for each in types):  # The periods of pandas.
-            return Column(np.array([_start_of(item) for item in values])).typed()
-        return "labels", values
+                typed = np.full(len(distinct), None, dtype)
+                typed[present] = [convert(distinct[place]) for place in present]
+                return form, typed[rows]
+        return "labels", self.values
+
+    def is_empty(self) -> bool:
+        """Whether every value is missing."""
+        return all(map(is_missing, self.values))
 
 
 def _start_of(period: Any) -> object:
@@ -103,19 +127,25 @@ class Columns(NamedTuple):
                 array = np.array(value, dtype=object)  # NumPy would turn its numbers into text.
             if array.dtype.names and array.ndim == 1:
                 fields = array.dtype.names
-                return cls([Column(array[field]) for field in fields], list(fields), None)
+                columns = [Column(array[field], f"column {field!r} of {name}") for field in fields]
+                return cls(columns, list(fields), None)
             if array.dtype.kind == "c":
                 raise complex_error(name)
             require_table(array.shape, name)
-            return cls([Column(values) for values in array.T], None, array)
+            return cls(
+                [Column(values, f"column {j} of {name}") for j, values in enumerate(array.T)],
+                None,
+                array,
+            )
 
         import narwhals as nw
 
         require_table(frame.shape, name)
         columns = []
         for series in frame.iter_columns():
+            title = f"column {series.name!r} of {name}"
             if series.dtype.is_nested():
-                raise ValueError(f"column {series.name!r} of {name} holds lists or records")
+                raise ValueError(f"{title} holds lists or records")
             is_categorical = series.dtype in (nw.Categorical, nw.Enum)
             order = None
             if isinstance(series.dtype, nw.Enum):
@@ -126,28 +156,24 @@ class Columns(NamedTuple):
             if is_categorical and values.dtype.kind in "mM":
                 values = np.array(series.to_list(), object)  # As `order` has them.
             if values.dtype.kind == "c":
-                raise complex_error(f"column {series.name!r} of {name}")
-            columns.append(Column(values, is_categorical, order))
+                raise complex_error(title)
+            columns.append(Column(values, title, is_categorical, order))
         return cls(columns, list(frame.columns), None)
-
-    def title(self, position: int) -> str:
-        """Such as "column 'age'"."""
-        return f"column {position if self.names is None else self.names[position]!r}"
 
     def positions(self, keys: Iterable[Hashable] | Hashable | None, what: str) -> list[int]:
         """The columns that labels or positions name, or that a mask of booleans marks."""
         if keys is None:
             return []
-        count = len(self.columns)
+        width = len(self.columns)
         listed = list(keys) if isinstance(keys, Iterable) and not isinstance(keys, str) else [keys]
-        if len(listed) == count and all(isinstance(key, bool | np.bool_) for key in listed):
+        if len(listed) == width and all(isinstance(key, bool | np.bool_) for key in listed):
             return [position for position, key in enumerate(listed) if key]
         positions = []
         for key in listed:
             if self.names is not None and key in self.names:
                 positions.append(self.names.index(key))
-            elif isinstance(key, Integral) and -count <= int(key) < count:
-                positions.append(int(key) % count)
+            elif isinstance(key, Integral) and -width <= int(key) < width:
+                positions.append(int(key) % width)
             else:
-                raise ValueError(f"{what} names {key!r}, which is not one of the {count} columns")
+                raise ValueError(f"{what} names {key!r}, which is not one of the {width} columns")
         return positions

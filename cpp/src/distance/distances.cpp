@@ -39,8 +39,9 @@ bool Distances::repays_matrix() const {
   constexpr size_t small_side = 1024;
   constexpr size_t large_side = 8192;
   if (matrix_ || cost() < least_cost) return false;
-  return size() <= std::max(measure_ ? std::clamp(64 * cost(), small_side, large_side) : small_side,
-                            2 * dims());
+  return size() <=
+         std::max(measure_ ? std::clamp(256 * cost(), small_side, large_side) : small_side,
+                  2 * dims());
 }
 
 Distances Distances::tabulated(size_t used, Runner& runner) const {

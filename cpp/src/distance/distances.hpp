@@ -35,6 +35,13 @@ class Distances {
     return measure_ ? measure_->dims() : points()->dims();
   }
 
+  /// As in Measure.
+  [[nodiscard]] size_t chunk() const { return measure_ ? measure_->chunk() : 0; }
+  /// How many rows across a tile should have, where so many are `usual`.
+  [[nodiscard]] size_t tile_width(size_t usual = 256) const {
+    return chunk() > 0 ? chunk() : usual;
+  }
+
   /// Whether a matrix is small, for how dear the distances are to compute.
   [[nodiscard]] bool repays_matrix() const;
   /// The same distances as a matrix if that repays a job on `used` of the rows, or else as they

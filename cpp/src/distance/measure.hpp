@@ -37,8 +37,9 @@ class Measure {
   virtual void pack(Side /*side*/, Rows /*rows*/, double* /*strips*/) const {}
   /// The last step of loading a block.
   virtual void prepare(Block& /*block*/) const {}
-  /// Whether a tile is quicker with many rows across than with many down.
-  [[nodiscard]] virtual bool has_lanes() const { return true; }
+  /// Unless this is 0, the rows across a tile are dear to load, and are measured in runs of this
+  /// many from the block's first.
+  [[nodiscard]] virtual size_t chunk() const { return 0; }
   virtual void tile(const BlockTile& tile) const = 0;
 
   const BySide<Input> inputs;

@@ -13,20 +13,19 @@ struct Scratch {
   Buffer<double> tile;
 };
 
-/// Tasks are squares of up to this side: large enough to hide the loading of their rows.
-constexpr size_t largest_side = 256;
 /// Rows of a task that are computed and written at once.
 constexpr size_t band = 32;
 
-size_t side_for(const Distances& distances, size_t n, size_t m) {
-  // A small matrix of dear distances still has to be shared between threads.
-  const Measure* measure = distances.measure();
-  const size_t tasks_across = measure != nullptr && measure->has_lanes() ? 16 : 4;
-  size_t side = largest_side;
-  while (side > band && std::max(n, m) < tasks_across * side &&
-         side * std::min({side, n, m}) * distances.cost() > (measure != nullptr ? 400'000 : 32'000))
+/// The height and width of a task: large enough to hide the loading of its rows, but a small matrix
+/// of dear distances still has to be shared between threads.
+std::pair<size_t, size_t> task_shape(const Distances& distances, size_t n, size_t m) {
+  if (distances.chunk() > 0) return {4 * band, distances.chunk()};
+  const size_t cost = distances.cost();
+  if (distances.measure() != nullptr && cost > 256) return {band, 2 * band};
+  size_t side = 256;
+  while (side > band && std::max(n, m) < 4 * side && side * std::min({side, n, m}) * cost > 32'000)
     side /= 2;
-  return side;
+  return {side, distances.measure() != nullptr ? std::max(side, 2 * band) : side};
 }
 
 /// `x` are rows of `x_side`, and `y` training rows. If both are training rows, they are the same.
@@ -40,22 +39,24 @@ void fill(const Distances& distances, Side x_side, Rows x, Rows y, std::span<T> 
   const bool mirror = x_side == Side::training &&
                       (points != nullptr ? points->geometry().cost(points->dims()) >= mirroring_dims
                                          : distances.cost() > 3);
-  const size_t side = side_for(distances, x.count, m);
-  const size_t down = ceil_div(x.count, side);
-  const size_t across = ceil_div(m, side);
-  // Sparse columns are dear to load, so a thread's tasks go down them.
-  const bool downwards = distances.measure() != nullptr && !distances.measure()->has_lanes();
+  const auto shape = task_shape(distances, x.count, m);
+  const size_t down = ceil_div(x.count, shape.first);
+  const size_t across = ceil_div(m, shape.second);
+  // Where columns are dear to load, a thread's tasks go down them.
+  const bool downwards = distances.chunk() > 0;
 
   runner.stage("distances");
   PerWorker<Scratch> scratches(runner);
   runner.each(down * across, [&](size_t task, size_t worker) {
-    const size_t top = (downwards ? task % down : task / across) * side;
-    const size_t left = (downwards ? task / down : task % across) * side;
-    if (mirror && left < top) return;
+    const size_t top = (downwards ? task % down : task / across) * shape.first;
+    const size_t left = (downwards ? task / down : task % across) * shape.second;
+    const size_t bottom =
+        std::min({x.count, top + shape.first, mirror ? left + shape.second : x.count});
+    if (top >= bottom) return;
     Scratch& scratch = scratches[worker];
     if (std::exchange(scratch.left, left) != left)
-      distances.load(y.part(left, side), scratch.columns);
-    for (size_t first = top; first < std::min(x.count, top + side); first += band) {
+      distances.load(y.part(left, shape.second), scratch.columns);
+    for (size_t first = top; first < bottom; first += band) {
       distances.load(x.part(first, band), scratch.rows, x_side);
       const size_t height = scratch.rows.size();
       const size_t start = mirror ? std::max(left, first) : left;

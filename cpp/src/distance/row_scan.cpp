@@ -48,7 +48,7 @@ size_t RowScan::fill_tile(const Scratch& loaded, const Range& rows, Scratch& scr
 const Buffer<RowScan::Hit>& RowScan::closer(Index source, const double* limits, Runner& runner) {
   load({&source, 1}, source_);
   const size_t n = distances_.size();
-  const size_t grain = grain_for(4 * cost() / n, distances_.cost() < 1000 ? 256 : 64);
+  const size_t grain = grain_for(4 * cost() / n, distances_.tile_width(64));
   parts_.resize(ceil_div(n, grain));
   runner.ranges(n, grain, [&](const Range& range) {
     Scratch& scratch = scratch_[range.worker];

@@ -74,7 +74,8 @@ class RowScan {
             const Visit& visit) const {
     const Matrix* matrix = distances_.matrix();
     const size_t count = loaded.sources.size();
-    const size_t run = matrix != nullptr ? tile_size : round_up(tile_size / count, 256);
+    const size_t run =
+        matrix != nullptr ? tile_size : round_up(tile_size / count, distances_.tile_width(64));
     Index* list = room(scratch.list, run + simd::list_slack);
     for (size_t first = rows.begin; first < rows.end; first += run) {
       const Range part{first, std::min(first + run, rows.end)};

@@ -67,7 +67,7 @@ void SparseRows::embed(Runner& runner) {
       largest[row] = std::max(extent.magnitude(), 0.0);
     }
   });
-  const auto embedded = std::make_shared<Owned>();
+  auto embedded = std::make_unique<Owned>();
   Buffer<std::int64_t>& starts = embedded->starts;
   starts.assign(size() + 1, 0);
   for (size_t row = 0; row < size(); ++row)
@@ -92,7 +92,29 @@ void SparseRows::embed(Runner& runner) {
   });
   data_ =
       sparse(embedded->values.data(), embedded->columns.data(), starts.data(), size(), dims() + 1);
-  owned_ = embedded;
+  owned_ = std::move(embedded);
+}
+
+void SparseRows::drop_unused_columns(std::span<SparseRows> all) {
+  constexpr size_t most_columns = size_t{1} << 21U;
+  const auto columns_of = [](const SparseRows& rows) {
+    return View<Index>(rows.data_.column_indices, rows.data_.row_starts[rows.size()]);
+  };
+  if (all[0].dims() <= std::max(most_columns, columns_of(all[0]).size())) return;
+  std::vector<Index> used{0};
+  for (const SparseRows& rows : all)
+    used.insert(used.end(), columns_of(rows).begin(), columns_of(rows).end());
+  std::ranges::sort(used);
+  used.erase(std::ranges::unique(used).begin(), used.end());
+  for (SparseRows& rows : all) {
+    Buffer<Index> numbers(columns_of(rows).size());
+    std::ranges::transform(columns_of(rows), numbers.begin(), [&](Index column) {
+      return static_cast<Index>(std::ranges::lower_bound(used, column) - used.begin());
+    });
+    rows.owned_->columns = std::move(numbers);
+    rows.data_.column_indices = rows.owned_->columns.data();
+    rows.data_.columns = used.size();
+  }
 }
 
 Buffer<double> SparseRows::sizes(simd::Sharing sharing, Runner& runner) const {

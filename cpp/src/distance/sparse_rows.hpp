@@ -15,7 +15,7 @@ struct SparseRow {
   size_t size;
 };
 
-/// Borrows the data. Copies share what is not borrowed.
+/// Borrows the data.
 class SparseRows {
  public:
   /// With `unit_length`, rows are embedded as Points embeds them under cosine.
@@ -37,6 +37,9 @@ class SparseRows {
             static_cast<size_t>(doubles.row_starts[row + 1] - start)};
   }
 
+  /// Numbers the columns again without those that no row has, where there are very many.
+  static void drop_unused_columns(std::span<SparseRows> all);
+
   /// What each row shares with itself.
   [[nodiscard]] Buffer<double> sizes(simd::Sharing sharing, Runner& runner) const;
 
@@ -53,7 +56,7 @@ class SparseRows {
   Data data_;
   bool unit_length_;
   bool has_negative_ = false;
-  std::shared_ptr<Owned> owned_ = std::make_shared<Owned>();
+  std::unique_ptr<Owned> owned_ = std::make_unique<Owned>();
 };
 
 }  // namespace botrys

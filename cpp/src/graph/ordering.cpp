@@ -20,10 +20,8 @@ void traverse(const Distances& distances, Block waiting, double limit, bool redu
   constexpr double done = std::numeric_limits<double>::quiet_NaN();
   constexpr size_t run = 1024;
   const size_t n = waiting.size();
-  // Sparse rows are measured in whole chunks, and are dear to load.
-  const bool is_sparse = distances.measure() != nullptr && !distances.measure()->has_lanes();
-  const size_t reload_cost = distances.matrix() != nullptr ? 4 : is_sparse ? 256 : 32;
-  const size_t grain = grain_for(4 * distances.cost(), is_sparse ? 256 : 32);
+  const size_t reload_cost = distances.matrix() != nullptr ? 4 : distances.chunk() > 0 ? 512 : 32;
+  const size_t grain = grain_for(4 * distances.cost(), distances.tile_width(32));
   const auto& kernels = simd::kernels();
   // Spare lanes count as done, so that every strip is whole.
   Buffer<double> reach(round_up(n, strip_rows), done);

@@ -32,7 +32,8 @@ Index MeasuredTrials::take_best(View<Index> candidates) {
   room(tried_, candidates.size() * stride);
   const size_t cost = distances_.cost();
   const auto parts = runner_.map(
-      n, grain_for(candidates.size() * (4 + cost), cost < 1000 ? 256 : 32), [&](const Range& rows) {
+      n, grain_for(candidates.size() * (4 + cost), distances_.tile_width(cost < 1000 ? 64 : 32)),
+      [&](const Range& rows) {
         distances_.tile(candidates_, candidates_.all(), all_, rows, &tried_[rows.begin], stride);
         std::vector<double> totals;
         for (size_t i = 0; i < candidates.size(); ++i) {

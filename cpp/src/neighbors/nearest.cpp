@@ -257,16 +257,17 @@ NeighborLists::NeighborLists(const Distances& distances, const Block& block,
                              const NeighborRule& rule, Runner& runner)
     : NeighborLists(block.size(), runner) {
   constexpr size_t height = 32;
-  constexpr size_t width = 256;
+  const size_t width = distances.tile_width();
   struct Scratch {
     Collector collectors[height];
-    double tile[height * width];
+    Buffer<double> tile;
   };
   runner.stage("finding neighbours");
   const size_t enough = enough_for(rule);
   PerWorker<Scratch> scratches(runner);
   runner.ranges(size(), height, [&](const Range& queries) {
-    auto& [collectors, tile] = scratches[queries.worker];
+    auto& collectors = scratches[queries.worker].collectors;
+    double* tile = room(scratches[queries.worker].tile, height * width);
     for (size_t i = 0; i < queries.size(); ++i) {
       collectors[i].begin(rule, enough, static_cast<Index>(queries.begin + i));
     }

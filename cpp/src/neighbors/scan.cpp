@@ -5,29 +5,28 @@ namespace botrys {
 Buffer<Neighbor> nearest_by_scan(const Distances& distances, Rows searched, Side side, Rows rows,
                                  Runner& runner) {
   constexpr size_t band = 16;
-  constexpr size_t width = 256;
+  constexpr size_t most_lanes = 256;
+  const size_t width = distances.tile_width(most_lanes);
   struct Scratch {
     Block block;
-    alignas(64) double tile[band * width];
-    alignas(64) double least[width];
-    alignas(64) double sources[width];
+    Buffer<double> tile;
+    alignas(64) double least[most_lanes];
+    alignas(64) double sources[most_lanes];
   };
   if (rows.count == 0) return {};
   Block targets;
   distances.load(searched, targets, runner);
-  const Measure* measure = distances.measure();
-  const bool rows_in_lanes =
-      (measure == nullptr || measure->has_lanes()) && rows.count > searched.count;
+  const bool rows_in_lanes = distances.chunk() == 0 && rows.count > searched.count;
   const auto& kernels = simd::kernels();
 
   const auto across_rows = [&](Scratch& scratch) {
     const size_t lanes = round_up(scratch.block.size(), strip_rows);
     for (size_t top = 0; top < targets.size(); top += band) {
       const Range some{top, std::min(targets.size(), top + band)};
-      distances.tile(targets, some, scratch.block, scratch.block.all(), scratch.tile, lanes);
-      distances.finish(scratch.tile, some.size() * lanes);
+      distances.tile(targets, some, scratch.block, scratch.block.all(), scratch.tile.data(), lanes);
+      distances.finish(scratch.tile.data(), some.size() * lanes);
       for (size_t i = 0; i < some.size(); ++i) {
-        kernels.relax(scratch.tile + i * lanes, lanes, 0, infinity, targets.rows[top + i],
+        kernels.relax(scratch.tile.data() + i * lanes, lanes, 0, infinity, targets.rows[top + i],
                       scratch.least, scratch.sources);
       }
     }
@@ -36,10 +35,10 @@ Buffer<Neighbor> nearest_by_scan(const Distances& distances, Rows searched, Side
     for (size_t left = 0; left < targets.size(); left += width) {
       const Range some{left, std::min(targets.size(), left + width)};
       const size_t lanes = round_up(some.size(), strip_rows);
-      distances.tile(scratch.block, scratch.block.all(), targets, some, scratch.tile, lanes);
-      distances.finish(scratch.tile, scratch.block.size() * lanes);
+      distances.tile(scratch.block, scratch.block.all(), targets, some, scratch.tile.data(), lanes);
+      distances.finish(scratch.tile.data(), scratch.block.size() * lanes);
       for (size_t i = 0; i < scratch.block.size(); ++i) {
-        const double* values = scratch.tile + i * lanes;
+        const double* values = scratch.tile.data() + i * lanes;
         const size_t place = kernels.argmin(values, some.size());
         if (values[place] >= scratch.least[i]) continue;
         scratch.least[i] = values[place];
@@ -51,9 +50,10 @@ Buffer<Neighbor> nearest_by_scan(const Distances& distances, Rows searched, Side
   Buffer<Neighbor> nearest(rows.count);
   PerWorker<Scratch> scratches(runner);
   const size_t cycles = (4 + searched.count) * distances.cost();
-  const size_t run = !rows_in_lanes ? band : cycles < 10'000 ? width : 64;
+  const size_t run = !rows_in_lanes ? band : cycles < 10'000 ? most_lanes : 64;
   runner.ranges(rows.count, grain_for(cycles, run), [&](const Range& range) {
     Scratch& scratch = scratches[range.worker];
+    room(scratch.tile, band * width);
     for (size_t first = range.begin; first < range.end; first += run) {
       distances.load(rows.part(first, run), scratch.block, side);
       std::fill_n(scratch.least, run, infinity);
@@ -82,13 +82,15 @@ std::pair<std::vector<Label>, double> labels_and_total(View<Neighbor> nearest, W
 }
 
 RadiusScan::RadiusScan(const Distances& distances, Rows searched, double limit, Runner& runner)
-    : distances_(distances), limit_(limit), queries_(runner) {
+    : distances_(distances), limit_(limit), queries_(runner), tiles_(runner) {
   distances.load(searched, searched_, runner);
 }
 
 template <class Visit>
-void RadiusScan::scan(const Block& block, const Range& rows, size_t first_column, double* tile,
-                      const Visit& visit) const {
+void RadiusScan::scan(const Block& block, const Range& rows, size_t first_column, size_t worker,
+                      const Visit& visit) {
+  const size_t width = distances_.tile_width();
+  double* tile = room(tiles_[worker], rows.size() * width);
   for (size_t left = first_column; left < searched_.size();) {
     const Range columns{left, std::min(searched_.size(), left / width * width + width)};
     distances_.tile(block, rows, searched_, columns, tile, width);
@@ -108,30 +110,27 @@ void RadiusScan::scan(const Block& block, const Range& rows, size_t first_column
 View<Index> RadiusScan::within(Side side, Index row, Buffer<Index>& list, size_t worker) {
   distances_.load({&row, 1}, queries_[worker], side);
   Index* end = room(list, searched_.size());
-  alignas(64) double tile[width];
-  scan(queries_[worker], {0, 1}, 0, tile,
+  scan(queries_[worker], {0, 1}, 0, worker,
        [&](size_t /*query*/, size_t place) { *end++ = searched_.rows[place]; });
   return {list.data(), end};
 }
 
-std::optional<Groups> RadiusScan::all_lists(Runner& runner) const {
+std::optional<Groups> RadiusScan::all_lists(Runner& runner) {
   constexpr size_t band = 32;
   const size_t n = searched_.size();
   const size_t most_ends = 256 * n + (size_t{1} << 22U);
   Shared<size_t> n_ends;
   n_ends.set(0);
-  PerWorker<Buffer<double>> tiles(runner);
   runner.stage("finding neighbours");
   // Each pair, as its two ends.
   const auto parts = runner.map(n, band, [&](const Range& rows) {
     Buffer<Index> ends;
     if (n_ends.get() > most_ends) return ends;
-    scan(searched_, rows, rows.begin, room(tiles[rows.worker], band * width),
-         [&](size_t a, size_t b) {
-           if (a >= b) return;
-           ends.push_back(static_cast<Index>(a));
-           ends.push_back(static_cast<Index>(b));
-         });
+    scan(searched_, rows, rows.begin, rows.worker, [&](size_t a, size_t b) {
+      if (a >= b) return;
+      ends.push_back(static_cast<Index>(a));
+      ends.push_back(static_cast<Index>(b));
+    });
     n_ends.add(ends.size());
     return ends;
   });

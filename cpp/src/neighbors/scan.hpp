@@ -29,20 +29,19 @@ class RadiusScan {
 
   /// The lists of all the searched rows, by place and without themselves, with each pair measured
   /// once. Gives nothing if they would not fit in linear memory.
-  std::optional<Groups> all_lists(Runner& runner) const;
+  std::optional<Groups> all_lists(Runner& runner);
 
  private:
-  static constexpr size_t width = 256;
-
   /// Calls visit(place in `block`, place among the searched) for the pairs within the limit.
   template <class Visit>
-  void scan(const Block& block, const Range& rows, size_t first_column, double* tile,
-            const Visit& visit) const;
+  void scan(const Block& block, const Range& rows, size_t first_column, size_t worker,
+            const Visit& visit);
 
   const Distances& distances_;
   double limit_;
   Block searched_;
   PerWorker<Block> queries_;
+  PerWorker<Buffer<double>> tiles_;
 };
 
 }  // namespace botrys

@@ -67,6 +67,7 @@ BOTRYS_KERNEL inline void edit(const EditPass& given, int32_t* scores) {
     }
   };
   run(Constant<4>{});
+  run(Constant<2>{});
   run(Constant<1>{});
 }
 

@@ -305,10 +305,17 @@ struct EditPass {
 /// A column's values in some sparse rows, and a query's value there.
 struct Posting {
   const double* values;
-  /// Null if there is a value for each of `count` rows, in whole strips.
-  const std::uint8_t* rows;
+  const std::uint16_t* rows;
   size_t count;
   double query;
+};
+
+/// A posting with a value for each of `all` lanes does not list its rows. Only the sums of `count`
+/// lanes from `first` are wanted. All three are whole strips.
+struct PostingLanes {
+  size_t all;
+  size_t first;
+  size_t count;
 };
 
 /// What two values in one column have in common. It is 0 if either is.
@@ -338,7 +345,7 @@ struct MeasureKernels {
   /// Adds to each lane's score what these characters add to the distance.
   void (*edit)(const EditPass&, int32_t* scores);
   /// Adds what the query shares with each row.
-  void (*share)(Sharing, const Posting*, size_t n, double* sums);
+  void (*share)(Sharing, const Posting*, size_t n, PostingLanes, double* sums);
   /// Turns sums into size + sizes - 2 * sums, in whole strips. Returns whether one is then below
   /// `share` of size + sizes.
   bool (*unshared)(double* sums, const double* sizes, double size, size_t n, double share);

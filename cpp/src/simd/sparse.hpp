@@ -11,15 +11,16 @@ inline Doubles choose(Doubles::batch_bool_type condition, Doubles yes, Doubles n
   return xsimd::select(condition, yes, no);
 }
 
-BOTRYS_KERNEL inline void share(Sharing sharing, const Posting* postings, size_t n, double* sums) {
+BOTRYS_KERNEL inline void share(Sharing sharing, const Posting* postings, size_t n,
+                                PostingLanes lanes, double* sums) {
   const auto run = [&](const auto& common) {
     for (size_t p = 0; p < n; ++p) {
       const auto [values, rows, count, query] = postings[p];
-      if (rows != nullptr) {
+      if (count < lanes.all) {
         for (size_t i = 0; i < count; ++i) sums[rows[i]] += common(values[i], query);
         continue;
       }
-      for (size_t i = 0; i < count; i += double_lanes)
+      for (size_t i = lanes.first; i < lanes.first + lanes.count; i += double_lanes)
         (load(sums + i) + common(load(values + i), query)).store_unaligned(sums + i);
     }
   };

@@ -57,10 +57,10 @@ void from_tiles(const Distances& distances, const Partition& partition, MeanDist
   for (size_t place = 0; place < all.size(); ++place)
     weights[place] = weight_of(partition.weights, all.rows[place]);
   PerWorker<Buffer<double>> tiles(runner);
-  const size_t width = distances.cost() < 1000 ? block_rows : 64;
+  const size_t width = distances.tile_width(distances.cost() < 1000 ? block_rows : 64);
   runner.ranges(all.size(), width, [&](const Range& places) {
     double* tile = room(tiles[places.worker], band * width);
-    double sums[block_rows] = {};
+    Buffer<double> sums(width, 0);
     for (size_t top = 0; top < all.size(); top += band) {
       const size_t bottom = std::min(all.size(), top + band);
       runner.checkpoint();
@@ -70,7 +70,7 @@ void from_tiles(const Distances& distances, const Partition& partition, MeanDist
         const size_t end = partition.places(cluster).end;
         const size_t count = std::min(end, bottom) - first;
         simd::kernels().merges.fold_rows(tile + (first - top) * width, count, width, places.size(),
-                                         &weights[first], sums);
+                                         &weights[first], sums.data());
         first += count;
         for (size_t place = places.begin; first == end && place < places.end; ++place)
           record(partition, place, cluster, std::exchange(sums[place - places.begin], 0), result);

@@ -17,4 +17,9 @@ struct MeanDistances {
 MeanDistances mean_distances(const Distances& distances, const Partition& partition,
                              Runner& runner);
 
+/// The same from the clusters' means and spreads, if the rows are sparse, the metric is cosine or
+/// sqeuclidean, and that is quicker.
+std::optional<MeanDistances> sparse_mean_distances(const Data& data, const Metric& metric,
+                                                   const Partition& partition, Runner& runner);
+
 }  // namespace botrys

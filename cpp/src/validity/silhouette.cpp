@@ -19,7 +19,10 @@ SilhouetteResult silhouette(Data data, std::span<const Label> labels,
           partition.n_rows(), " rows",
           partition.n_rows() < data.rows ? ", without noise and rows of weight 0" : "");
 
-  const MeanDistances means = mean_distances(distances, partition, runner);
+  std::optional<MeanDistances> quick =
+      sparse_mean_distances(data, options.metric, partition, runner);
+  const MeanDistances means =
+      quick ? std::move(*quick) : mean_distances(distances, partition, runner);
   SilhouetteResult result{filled(data.rows, std::numeric_limits<double>::quiet_NaN())};
   const double sum = runner.sum(partition.n_rows(), grain_for(16), [&](const Range& places) {
     double part = 0;

@@ -253,7 +253,7 @@ class KPrototypes(_Prototypes):
         codebook = Codebook.learn(table, table.positions(named, "categorical"))
         for j, coder in enumerate(codebook.coders):
             if coder.kind == NUMERIC and coder.origin is not None:
-                raise time_error(f"{table.title(j)} of X")
+                raise time_error(table.columns[j].title)
         found, self.gamma_ = self._fit(X, table, codebook, self.gamma, sample_weight)
         return self._finish_fit(found)
 

@@ -70,12 +70,17 @@ class Strings final : public Measure {
   /// The scratch's texts against as many patterns as there are lanes.
   void measure(const Block& block, const Range& lanes, Scratch& scratch, double* out,
                size_t stride) const {
+    // With the longest first, a pass can leave out the lanes whose patterns have ended.
+    std::uint8_t order[edit_lanes];
+    std::iota(order, order + edit_lanes, 0);
+    const auto length = [&](size_t lane) { return text(block, lanes.begin + lane).size(); };
+    const std::span used(order, lanes.size());
+    const size_t longest = length(std::ranges::max(used, {}, length));
+    const bool is_sorted = longest > 2 * word_bits;
+    if (is_sorted) std::ranges::sort(used, std::greater(), length);
     View<Index> patterns[edit_lanes];
-    size_t longest = 0;
-    for (size_t lane = 0; lane < lanes.size(); ++lane) {
-      patterns[lane] = text(block, lanes.begin + lane);
-      longest = std::max(longest, patterns[lane].size());
-    }
+    for (size_t lane = 0; lane < lanes.size(); ++lane)
+      patterns[lane] = text(block, lanes.begin + order[lane]);
     const bool carried = longest > word_bits;
     if (carried)
       std::fill_n(room(scratch.carries, scratch.characters * edit_lanes),
@@ -85,7 +90,8 @@ class Strings final : public Measure {
     for (size_t i = 0; i < n_texts; ++i)
       std::fill_n(scores + i * edit_lanes, edit_lanes, static_cast<Index>(scratch.texts[i].size()));
 
-    for (size_t start = 0; start < longest; start += word_bits) {
+    for (size_t start = 0, active = lanes.size(); start < longest; start += word_bits) {
+      while (is_sorted && patterns[active - 1].size() <= start) --active;
       if (cost_ > 1000) runner_.checkpoint();
       Index masks[edit_lanes] = {};
       const auto for_each_place = [&](const auto& visit) {
@@ -101,7 +107,7 @@ class Strings final : public Measure {
       for (size_t i = 0; i < n_texts; ++i) {
         const View<Index> text = scratch.texts[i];
         simd::kernels().measures.edit(
-            {text.data(), text.size(), scratch.places.data(), masks, lanes.size(), carries},
+            {text.data(), text.size(), scratch.places.data(), masks, active, carries},
             scores + i * edit_lanes);
         if (carried) carries += text.size() * edit_lanes;
       }
@@ -111,8 +117,11 @@ class Strings final : public Measure {
         for_each_place([](Index& places, size_t /*i*/) { places = 0; });
       }
     }
-    for (size_t i = 0; i < n_texts; ++i)
-      std::copy_n(scores + i * edit_lanes, round_up(lanes.size(), strip_rows), out + i * stride);
+    for (size_t i = 0; i < n_texts; ++i, scores += edit_lanes, out += stride) {
+      std::copy_n(scores, round_up(lanes.size(), strip_rows), out);
+      for (size_t lane = 0; is_sorted && lane < lanes.size(); ++lane)
+        out[order[lane]] = scores[lane];
+    }
   }
 
   /// The characters, numbered from 0.
