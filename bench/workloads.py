@@ -27,6 +27,10 @@ def pca(d: int, n: int = 60_000) -> Points:
     return Points("pca", n, d)
 
 
+def documents(n: int) -> Points:
+    return Points("documents", n, 120, groups=20)
+
+
 RETINA = Points("retina", 1_990_921, 3, "float32")
 
 TABLE = [
@@ -95,4 +99,34 @@ TABLE = [
         Case("mean-shift", blobs(50_000, 3, 10), eps=2),
         5,
     ),
+    Row(
+        "k-modes, 20,000 x 20 with 8 levels, k=10",
+        Case("kmodes", Points("answers", 20_000, 20, groups=10), k=10),
+        100,
+    ),
+    Row(
+        "k-prototypes, mixed 5,000 x 20, k=10",
+        Case("kprototypes", Points("mixed", 5_000, 20, groups=10), k=10),
+        2,
+    ),
+    Row("Gower matrix, mixed 5,000 x 20", Case("gower", Points("mixed", 5_000, 20)), 10),
+    Row("CLARA, blobs(1,000,000, 8, 30), k=10", Case("clara", blobs(1_000_000, 8, 30), k=10), 2),
+    Row("DTW matrix, 400 random walks of length 200", Case("dtw", Points("walks", 400, 200)), 10),
+    Row(
+        "`TimeSeriesKMeans(5).fit`, 300 random walks of length 100",
+        Case("series-kmeans", Points("walks", 300, 100), k=5),
+        10,
+    ),
+    Row(
+        "Levenshtein matrix, 5,000 peptides of 15 to 30 letters",
+        Case("levenshtein", Points("peptides", 5_000, 30)),
+        2,
+    ),
+    Row(
+        "`KMeans(20).fit`, TF-IDF of 20,000 documents",
+        Case("text-kmeans", documents(20_000), k=20),
+        2,
+    ),
+    Row("DBSCAN, cosine, TF-IDF of 8,000 documents", Case("text-dbscan", documents(8_000)), 2),
+    Row("HDBSCAN, cosine, TF-IDF of 8,000 documents", Case("text-hdbscan", documents(8_000)), 2),
 ]

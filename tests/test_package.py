@@ -93,5 +93,5 @@ def test_the_manual_quotes_the_cpp_example_as_it_is(name):
 def test_the_manuals_examples_run_and_its_links_lead_somewhere(page):
     text = (ROOT / page).read_text(encoding="utf-8")
     exec("\n".join(re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)), {})
-    for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
+    for link in re.findall(r"\]\((?!https:)([^)#]+)", re.sub(r"(?s)```.*?```", "", text)):
         assert (ROOT / page).parent.joinpath(link).exists(), link

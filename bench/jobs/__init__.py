@@ -10,7 +10,10 @@ from bench.jobs.mean_shift import MeanShift
 from bench.jobs.optics import Optics
 from bench.jobs.pairwise import Pairwise
 from bench.jobs.predict import KMeansPredict, KMedoidsPredict
+from bench.jobs.sequences import Dtw, Levenshtein, SeriesKMeans
 from bench.jobs.silhouette import Silhouette
+from bench.jobs.tables import Clara, Gower, KModes, KPrototypes
+from bench.jobs.text import TextDbscan, TextHdbscan, TextKMeans
 
 JOBS: dict[str, Job] = {
     "lloyd": Lloyd(),
@@ -30,4 +33,14 @@ JOBS: dict[str, Job] = {
     "pairwise": Pairwise(),
     "kmeans-predict": KMeansPredict(),
     "kmedoids-predict": KMedoidsPredict(),
+    "kmodes": KModes(),
+    "kprototypes": KPrototypes(),
+    "gower": Gower(),
+    "clara": Clara(),
+    "dtw": Dtw(),
+    "series-kmeans": SeriesKMeans(),
+    "levenshtein": Levenshtein(),
+    "text-kmeans": TextKMeans(),
+    "text-dbscan": TextDbscan(),
+    "text-hdbscan": TextHdbscan(),
 }

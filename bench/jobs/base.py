@@ -101,6 +101,26 @@ class JobWithoutK(Job):
         return replace(case, k=None)
 
 
+class JobOn(Job):
+    """A job with its own kind of data."""
+
+    source: str
+
+    def vary(self, case, rng):
+        points = replace(case.points, source=self.source, d=max(case.points.d, 2), dtype="float64")
+        return replace(case, points=points)
+
+
+def spread_rows(n: int) -> np.ndarray:
+    """Up to 50 of `n` rows."""
+    return np.linspace(0, n - 1, min(n, 50), dtype=int)
+
+
+def sample_of(D: np.ndarray) -> np.ndarray:
+    """The part of a matrix of distances that is judged."""
+    return D[np.ix_(*map(spread_rows, D.shape))]
+
+
 def pair_cost(case: Case, products: bool = True) -> float:
     """Roughly a peer's seconds for one distance, with or without matrix products."""
     d = case.points.d

@@ -1,9 +1,5 @@
 """OPTICS with no radius. An answer is the ordering, the reachabilities and the core distances."""
 
-import subprocess
-import tempfile
-from pathlib import Path
-
 import numpy as np
 
 from bench import distances
@@ -18,6 +14,7 @@ from bench.jobs.base import (
     pair_cost,
 )
 from bench.jobs.dbscan import neighbor_list_bytes
+from bench.jobs.r import start_r
 
 #: R's names for the metrics that it has.
 R_METRICS = {
@@ -101,30 +98,22 @@ def _by_definition(case, X):
     return run, tuple
 
 
-def _r(case, X, eps="default", search="kdtree"):
-    """Drives optics.R. Starting R and moving the data are not timed.
+def _r(case, X, eps="NULL", search="kdtree"):
+    """Given no radius R takes the largest core distance, which can leave groups unreached."""
+    metric = R_METRICS[case.metric]
+    data = (
+        "x" if metric in ("euclidean", "precomputed") else f"dist(x, '{metric}', p={case.p or 2})"
+    )
+    run, numbers = start_r(
+        "dbscan",
+        X,
+        setup="x <- as.dist(x)" if metric == "precomputed" else "",
+        run=f"optics({data}, eps = {eps}, minPts = {MIN_SAMPLES}, search = '{search}')",
+        result="c(fit$order, fit$reachdist, fit$coredist)",
+    )
 
-    Given no radius R takes the largest core distance, which is often faster but can leave
-    distant groups unreached.
-    """
-    with tempfile.NamedTemporaryFile() as file:
-        X.T.astype(np.float64).tofile(file.name)
-        arguments = [file.name, len(X), X.shape[1], MIN_SAMPLES, R_METRICS[case.metric]]
-        arguments += [case.p or 2, search, eps]
-        command = ["Rscript", Path(__file__).with_suffix(".R"), *arguments]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        r = subprocess.Popen([str(word) for word in command], text=True, bufsize=1, **pipes)
-        if r.stdout.readline() != "ready\n":
-            raise ModuleNotFoundError("R has no package dbscan")
-
-    def ask(request):
-        print(request, file=r.stdin)
-        if not (reply := r.stdout.readline()):
-            raise RuntimeError(f"R ended with status {r.wait()}")
-        return reply
-
-    def read(_):
-        ordering, reach, core = np.array(ask("result").split(), float).reshape(3, -1)
+    def read(fit):
+        ordering, reach, core = numbers(fit).reshape(3, -1)
         return ordering.astype(int) - 1, reach, core
 
-    return lambda _: ask("run"), read
+    return run, read

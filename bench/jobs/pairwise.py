@@ -13,6 +13,8 @@ from bench.jobs.base import (
     judge_distances,
     pair_cost,
     random_centers,
+    sample_of,
+    spread_rows,
     with_thread_counts,
 )
 
@@ -50,16 +52,8 @@ class Pairwise(Job):
         return n * (case.k or n) * (8e-9 + pair_cost(case))
 
 
-def _sample(n):
-    return np.linspace(0, n - 1, min(n, 50), dtype=int)
-
-
-def _read(D):
-    return D[np.ix_(*map(_sample, D.shape))]
-
-
 def _matrix(function, case, X, Y, n_jobs):
-    return lambda _: function(X, Y, n_jobs=n_jobs, **case.metric_options), _read
+    return lambda _: function(X, Y, n_jobs=n_jobs, **case.metric_options), sample_of
 
 
 def _sklearn(case, X, Y=None, n_jobs=None):
@@ -71,10 +65,12 @@ def _sklearn(case, X, Y=None, n_jobs=None):
 def _scipy(case, X, Y=None, half=False):
     options = distances.scipy_options(case)
     if half:
-        return lambda _: squareform(pdist(X, **options)), _read
-    return lambda _: cdist(X, X if Y is None else Y, **options), _read
+        return lambda _: squareform(pdist(X, **options)), sample_of
+    return lambda _: cdist(X, X if Y is None else Y, **options), sample_of
 
 
 def _sample_only(case, X, Y=None):
     Y = X if Y is None else Y
-    return lambda _: distances.between(case, X[_sample(len(X))], Y[_sample(len(Y))]), np.asarray
+    return lambda _: distances.between(
+        case, X[spread_rows(len(X))], Y[spread_rows(len(Y))]
+    ), np.asarray

@@ -11,6 +11,7 @@ add_executable(botrys_tests
   test_hdbscan.cpp
   test_hierarchy.cpp
   test_mean_shift.cpp
+  test_measures.cpp
   test_medoid.cpp
   test_validity.cpp)
 target_link_libraries(botrys_tests PRIVATE botrys::botrys doctest::doctest Threads::Threads)

@@ -18,7 +18,7 @@ struct SeriesKMeansOptions {
   /// In each iteration a centre is averaged this many times at most, or until its cluster's inertia
   /// falls by no more than the share `tol`.
   int max_iter_barycenter = 100;
-  double tol = 1e-4;
+  double tol = 1e-6;
   std::uint32_t seed = 0;
   Weights weights = {};
 };

@@ -39,7 +39,7 @@ class TimeSeriesKMeans(MetricCenterClusterer):
         The most iterations in a run, which stops sooner when no series changes cluster.
     max_iter_barycenter : int, default=100
         The most times that a centre is averaged in an iteration.
-    tol : float, default=1e-4
+    tol : float, default=1e-6
         Averaging stops sooner when the cluster's inertia falls by no more than this share.
     random_state : int, RandomState or Generator, optional
         An integer gives the same result at any number of threads.
@@ -84,7 +84,7 @@ class TimeSeriesKMeans(MetricCenterClusterer):
         n_init: int = 1,
         max_iter: int = 50,
         max_iter_barycenter: int = 100,
-        tol: float = 1e-4,
+        tol: float = 1e-6,
         random_state: RandomSource = None,
         n_jobs: int | None = None,
         verbose: int = 0,
