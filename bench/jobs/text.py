@@ -7,7 +7,7 @@ from scipy import sparse
 
 from bench.case import MIN_SAMPLES
 from bench.datasets import VOCABULARY
-from bench.jobs.base import Contestant, JobOn, Verdict, judge_labels
+from bench.jobs.base import Contestant, JobOn, judge_distances, judge_labels
 
 
 class OnText(JobOn):
@@ -97,10 +97,11 @@ class TextHdbscan(TextDbscan):
     def options(self, case, seed):
         return {"min_cluster_size": MIN_SAMPLES, "metric": "cosine"}
 
-    def judge(self, case, answer, expected):
-        from sklearn.metrics import adjusted_rand_score
+    def read(self, fit):
+        """The lengths of the tree's edges. Short texts tie too often to judge by labels."""
+        if hasattr(fit, "minimum_spanning_tree_"):
+            return fit.minimum_spanning_tree_[:, 2]
+        return np.sort(fit._single_linkage_tree_["value"])
 
-        if not (verdict := judge_labels(answer, expected)).wrong:
-            return verdict
-        agreement = adjusted_rand_score(answer, expected)
-        return Verdict("close" if agreement > 0.95 else "NO", f"ARI {agreement:.3f}")
+    def judge(self, case, answer, expected):
+        return judge_distances(case, answer, expected)

@@ -8,8 +8,8 @@ namespace botrys {
 
 enum class PrototypesInit : std::uint8_t {
   /// The row of commonest categories, and then each time the row with the greatest product of that
-  /// density and its distance from the seeds (Cao et al., 2009). Later runs draw rows in proportion
-  /// to that product.
+  /// density and its distance from the seeds (Cao et al., 2009). Later runs, and all if a column is
+  /// numeric, draw rows in proportion to that product.
   cao,
   /// The rows nearest to centres whose values are drawn column by column (Huang, 1998).
   huang,

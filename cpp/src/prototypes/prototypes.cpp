@@ -30,7 +30,9 @@ class Seeder {
     if (options_.init == PrototypesInit::random)
       return random_.distinct_rows(centers_.k, n_, options_.weights);
     if (options_.init == PrototypesInit::huang) return nearest_to_drawn(to_centers);
-    if (std::exchange(has_run_, true)) return trials_.greedy_seeds(centers_.k, 0, random_);
+    // Under squared differences, the highest scores go to outliers.
+    if (std::exchange(has_run_, true) || !options_.numeric_columns.empty())
+      return trials_.greedy_seeds(centers_.k, 0, random_);
     return by_scores(
         [&] { return [&](size_t row, double cost) { return cost * densities_[row]; }; });
   }
