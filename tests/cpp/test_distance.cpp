@@ -42,7 +42,7 @@ double twin(const double* x, const double* y, std::size_t d, const Metric& metri
                                sum([](double, double b) { return b * b; }));
     case haversine:
       return metric.radius * great_circle(x, y);
-    case chebyshev:
+    default:
       break;
   }
   double largest = 0;

@@ -79,7 +79,7 @@ inline Data strings(const char32_t* characters, const std::int64_t* starts, std:
 /// `n` objects of any type, for a custom_metric of that type.
 template <class T>
 Data objects(const T* values, std::size_t n) {
-  return {Data::Layout::objects, false, values, n, sizeof(T)};
+  return {Data::Layout::objects, false, static_cast<const void*>(values), n, sizeof(T)};
 }
 
 /// Distances from `n` new rows to `m` training rows, for prediction.

@@ -48,7 +48,7 @@ struct Distinct {
 
  private:
   template <class Source>
-  void find(const Source& source, size_t cycles, Weights weights, Runner& runner);
+  void find(const Source& points, size_t cycles, Weights weights, Runner& runner);
   void take_all(Weights weights, Runner& runner);
 };
 

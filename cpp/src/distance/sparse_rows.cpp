@@ -10,7 +10,7 @@ void check_slowly(const Data& data, const char* name) {
   for (size_t row = 0; row < data.rows; ++row) {
     const auto [columns, values, size] = SparseRows::row_of(data, row);
     for (size_t i = 0; i < size; ++i) {
-      require(static_cast<size_t>(columns[i]) < data.columns, "row ", row, " of ", name,
+      require(columns[i] >= 0 && std::cmp_less(columns[i], data.columns), "row ", row, " of ", name,
               " names column ", columns[i], " of ", data.columns);
       require(i == 0 || columns[i - 1] < columns[i], "the columns of row ", row, " of ", name,
               " do not ascend");

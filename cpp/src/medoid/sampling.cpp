@@ -54,11 +54,11 @@ void fill_empty_clusters(KMedoidsResult& result, const Distances& distances, Wei
                          Runner& runner) {
   while (std::cmp_less(result.n_clusters_found, result.medoids.size()) && result.inertia > 0) {
     const Buffer<Index> rows = present_rows(distances.size(), weights, runner);
-    std::vector<bool> used(result.medoids.size());
-    for (const Index row : rows) used[result.labels[row]] = true;
+    std::vector<int> used(result.medoids.size());
+    for (const Index row : rows) used[result.labels[row]] = 1;
     const Buffer<Neighbor> nearest =
         nearest_by_scan(distances, Rows(result.medoids), Side::training, Rows(rows), runner);
-    result.medoids[std::find(used.begin(), used.end(), false) - used.begin()] =
+    result.medoids[std::ranges::find(used, 0) - used.begin()] =
         rows[std::ranges::max_element(nearest, {}, &Neighbor::distance) - nearest.begin()];
     const double before = result.inertia;
     result = result_of(distances, result.medoids, result.n_iter, weights, runner);

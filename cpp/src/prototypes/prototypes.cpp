@@ -102,7 +102,8 @@ class Seeder {
 std::vector<Variable> variables_of(View<Index> numeric_columns, size_t d) {
   std::vector<Variable> variables(d, {Variable::Kind::nominal});
   for (const Index column : numeric_columns) {
-    require(static_cast<size_t>(column) < d, "numeric_columns names column ", column, " of ", d);
+    require(column >= 0 && std::cmp_less(column, d), "numeric_columns names column ", column,
+            " of ", d);
     variables[column].kind = Variable::Kind::numeric;
   }
   return variables;
