@@ -22,7 +22,8 @@ install_tools() {
   export PATH=$root/.venv/bin:$PATH
   pip install -q "pip>=25.1" # for dependency groups
   pip install -q --group lint --group build
-  CMAKE_INCLUDE_PATH=$(python -c "import sysconfig; print(sysconfig.get_path('purelib'))")/pythran
+  packages=$(python -c "import sysconfig; print(sysconfig.get_path('purelib'))")
+  CMAKE_INCLUDE_PATH=$packages/pythran:$packages/cmeel.prefix/include
   export CMAKE_INCLUDE_PATH CMAKE_GENERATOR=Ninja CMAKE_BUILD_TYPE=Release
 }
 

@@ -1,3 +1,4 @@
+include(../cmake/eigen.cmake)
 include(../cmake/xsimd.cmake)
 
 add_library(botrys
@@ -9,6 +10,7 @@ add_library(botrys
   src/base/team_threads.cpp
   src/simd/dispatch.cpp
   src/linalg/cholesky.cpp
+  src/linalg/symmetric.cpp
   src/distance/distances.cpp
   src/distance/distinct.cpp
   src/distance/geometry.cpp
@@ -55,6 +57,7 @@ add_library(botrys
   src/prediction/nearest.cpp
   src/iteration/center_sums.cpp
   src/iteration/measured.cpp
+  src/iteration/panels.cpp
   src/iteration/trials.cpp
   src/centroid/assigner.cpp
   src/centroid/coded.cpp
@@ -75,6 +78,12 @@ add_library(botrys
   src/medoid/sampling.cpp
   src/medoid/start.cpp
   src/medoid/swap.cpp
+  src/mixture/bayesian.cpp
+  src/mixture/densities.cpp
+  src/mixture/em.cpp
+  src/mixture/gaussian.cpp
+  src/mixture/models.cpp
+  src/mixture/statistics.cpp
   src/density/dbscan.cpp
   src/density/extraction.cpp
   src/density/indexed.cpp
@@ -145,6 +154,7 @@ function(botrys_configure target)
   endif()
 endfunction()
 botrys_configure(botrys)
+target_include_directories(botrys SYSTEM PRIVATE ${BOTRYS_EIGEN_INCLUDE_DIR})
 
 find_package(Threads REQUIRED)
 target_link_libraries(botrys PRIVATE Threads::Threads)

@@ -12,6 +12,7 @@
 #include <botrys/hierarchy.hpp>
 #include <botrys/mean_shift.hpp>
 #include <botrys/medoid.hpp>
+#include <botrys/mixture.hpp>
 #include <botrys/predictor.hpp>
 #include <botrys/prototypes.hpp>
 #include <botrys/series.hpp>

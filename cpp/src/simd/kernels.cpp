@@ -6,6 +6,7 @@
 #include "simd/norms.hpp"
 #include "simd/reductions.hpp"
 #include "simd/screen.hpp"
+#include "simd/soft.hpp"
 #include "simd/sparse.hpp"
 #include "simd/transforms.hpp"
 #include "simd/warping.hpp"
@@ -22,6 +23,7 @@ constinit const Kernels BOTRYS_KERNELS{
     .merges = merge_kernels,
     .measures = {canberra, bray_curtis, chi_square, hamming, fields, bits, warp, edit, share,
                  unshared, sparse_products, strip_squares},
+    .soft = {whitened_squares, add_moments, posteriors, fuzzy_shares, decay},
     .normalize = normalize,
     .center = center,
     .roots = roots,

@@ -356,6 +356,58 @@ struct MeasureKernels {
   void (*strip_squares)(const double* strip, size_t dims, double* leading, double* errors);
 };
 
+inline constexpr size_t most_panel_rows = 256;
+inline constexpr size_t panel_step = 32;
+
+/// A multiple of panel_step rows, whose coordinate j is at values[j * stride + row].
+struct Panel {
+  const double* values;
+  size_t stride;
+  size_t rows;
+  size_t dims;
+};
+
+/// How much of a covariance there is: none, its diagonal, or all. Rows of a full one are padded
+/// with zeros to a multiple of 4.
+enum class Order : std::uint8_t { first, diagonal, full };
+
+/// A row less the mean, times a diagonal or upper triangular factor if there is one.
+struct Whitener {
+  const double* mean;
+  const double* factor;
+  Order order;
+};
+
+/// For each of k clusters, a value for each row of a panel: first its squared distance, and then
+/// its share. Each row also gets the first cluster of its greatest share, and a score.
+struct Shares {
+  double* values;
+  size_t stride;
+  size_t k;
+  size_t rows;
+  double* labels;
+  double* scores;
+};
+
+/// These fuse multiplies and adds where the processor can. Scratch has room for a panel of the
+/// padded coordinates, and one more.
+struct SoftKernels {
+  void (*whitened_squares)(const Panel&, const Whitener&, double* scratch, double* out);
+  /// With share * weight for each row's weight, adds the weight, and then in padded runs the sums
+  /// of the offsets from the origin, and of their squares or of the lower triangle of their
+  /// products.
+  void (*add_moments)(const Panel&, const double* origin, const double* shares,
+                      const double* weights, Order, double* scratch, double* sums);
+  /// Shares go by exp(offset - square / 2), but are 0 up to 2^least_log2 of the greatest. The score
+  /// is the logarithm of the sum.
+  void (*posteriors)(const Shares&, const double* offsets, double least_log2, double* entropies);
+  /// The memberships of fuzzy c-means, or with `raised` their m-th powers. The score is the row's
+  /// part of the objective.
+  void (*fuzzy_shares)(const Shares&, double m, bool raised);
+  /// Turns values into exp(-rate * value).
+  void (*decay)(double* values, size_t n, double rate);
+};
+
 struct Kernels {
   /// Euclidean, Manhattan, Chebyshev, Minkowski.
   NormKernels norms[4];
@@ -364,6 +416,7 @@ struct Kernels {
   ScreenKernels screen;
   MergeKernels merges;
   MeasureKernels measures;
+  SoftKernels soft;
 
   /// Scales rows to unit length in all but their last coordinate, which is 1 for zero rows only.
   void (*normalize)(double* strips, size_t n_strips, size_t dims);
