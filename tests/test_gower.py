@@ -177,3 +177,56 @@ def test_predict_says_what_differs(change, message):
 def test_bad_settings(metric, message):
     with pytest.raises(ValueError, match=message):
         pairwise_distances(FRAME, metric=metric)
+
+
+def test_a_declared_level_beyond_the_range_is_on_its_side():
+    sizes = pd.DataFrame(
+        {"a": pd.Categorical(["S", "L", "XXL"], ["S", "M", "L", "XL", "XXL"], True)}
+    )
+    assert_array_equal(
+        botrys.KMedoids(2, metric="gower").fit(sizes[:2]).transform(sizes[2:]), [[2, 1]]
+    )
+
+
+@each("dtype", ("Int64", "category"))
+def test_identifiers_with_gaps_keep_their_digits(dtype):
+    frame = pd.DataFrame(
+        {"id": pd.Series([2**60, 2**60 + 1, None], dtype=object).astype(dtype), "b": 1}
+    )
+    assert_array_equal(pairwise_distances(frame, metric=Gower(categorical=["id"]))[0], [0, 0.5, 0])
+
+
+def test_categories_in_another_type():
+    text = botrys.KModes(2).fit(pd.DataFrame({"zip": ["100", "A20"]}))
+    with pytest.raises(ValueError, match=r"'zip'.*numbers.*labels"):
+        text.predict(pd.DataFrame({"zip": [100]}))
+    numbers = botrys.KModes(2).fit(pd.DataFrame({"zip": [100, 200]}))
+    assert_array_equal(numbers.transform(pd.DataFrame({"zip": [200, "other"]})), [[1, 0], [1, 1]])
+    with pytest.raises(ValueError, match=r"'zip'.*labels.*numbers"):
+        numbers.predict(pd.DataFrame({"zip": ["100", "A20"]}))
+    days = pd.DataFrame({"day": pd.to_datetime(["2020", "2021"]).as_unit("ns")})
+    assert_array_equal(botrys.KModes(2).fit(days.astype("category")).transform(days), 1 - np.eye(2))
+
+
+def test_masks_and_numbers_as_text():
+    X = np.ma.masked_equal([[0, 1], [4, -1], [8, 2]], -1)
+    assert_array_equal(pairwise_distances(X, metric="gower")[0], [0, 0.5, 1])
+    with pytest.raises(ValueError, match=r"column 0 .* numbers written as text"):
+        pairwise_distances(np.array([[1.5, "a"], [2, "b"]]), metric="gower")
+
+
+def test_pyarrow_is_read_as_pandas_is():
+    pa = pytest.importorskip("pyarrow")
+    table = pa.Table.from_pandas(FRAME)
+    expected = pairwise_distances(FRAME, metric="gower")
+    for X in (table, table.to_batches()[0], table.to_pandas(types_mapper=pd.ArrowDtype)):
+        assert_array_equal(pairwise_distances(X, metric="gower"), expected)
+    with pytest.raises(ValueError, match="missing value"):
+        pairwise_distances(table.select(["plan"]), metric="levenshtein")
+    assert pairwise_distances(pa.array([[1, 2], [1, 2, 5]]), metric="dtw")[0, 1] == 3
+
+
+def test_a_list_of_mixed_rows_with_times():
+    X = [[1, "a", 1], [1, "a", 2], [4, "b", 3]]
+    model = botrys.STDBSCAN(0.2, 2, min_samples=2, metric="gower")
+    assert_array_equal(model.fit(X).predict(X), [0, 0, -1])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, minkowski
 from scipy.stats import chi2_contingency
 
 import botrys
@@ -198,3 +198,22 @@ def test_instruction_sets_agree(level):
     theirs = in_child(all_matrices, BOTRYS_SIMD=level)
     for name, D in all_matrices().items():
         assert_array_equal(theirs[name], D, err_msg=name)
+
+
+def test_a_function_gets_the_same_kind_of_row_in_any_batch():
+    def unshared(a, b):
+        return len(set(a + b)) - len(set(a) & set(b))
+
+    baskets = [[1, 2], [1, 2], [1, 2, 3], [7, 8], [7, 8], [7, 8, 9]]
+    model = botrys.KMedoids(2, metric=unshared, method="pam").fit(baskets)
+    assert_array_equal(model.transform([[7, 8]]), [[4, 0]])
+    assert_array_equal(pairwise_distances([[7, 8]], baskets[2:4], unshared), [[5, 0]])
+    with pytest.raises(ValueError, match="table of rows"):
+        botrys.DBSCAN(metric=unshared).fit(baskets[:2]).predict(baskets)
+
+
+def test_a_function_gets_p_and_whole_numbers():
+    assert pairwise_distances([[0, 0]], [[3, 4]], minkowski, p=1) == 7
+    X = np.array([[1], [7]], np.uint8)
+    assert pairwise_distances(X, metric=lambda a, b: abs(a - b)[0] + (a ^ b)[0])[0, 1] == 12
+    assert len(botrys.linkage([1, 5, 9, 20, 21, 22], metric=lambda a, b: abs(a - b))) == 5

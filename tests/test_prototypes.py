@@ -144,3 +144,8 @@ def test_bad_arguments(keywords, message):
     frame = survey(30)[0]
     with pytest.raises(ValueError, match=message):
         botrys.KPrototypes(2, **keywords).fit(frame.drop(columns="joined") if keywords else frame)
+
+
+def test_a_start_with_a_category_that_no_row_has():
+    with pytest.raises(ValueError, match="column 1 of init"):
+        botrys.KModes(2, init=[["a", "x"], ["b", "z"]]).fit([["a", "x"], ["a", "y"], ["b", None]])

@@ -170,3 +170,11 @@ def test_strings_in_every_form():
         pairwise_distances(["a", 7], metric="levenshtein")
     with pytest.raises(ValueError, match="list of strings"):
         pairwise_distances("word", metric="levenshtein")
+
+
+def test_the_names_of_a_padded_frame_are_checked():
+    frame = pd.DataFrame(padded(walks(9))[..., 0]).add_prefix("t")
+    model = botrys.TimeSeriesKMeans(2, random_state=0).fit(frame)
+    assert_array_equal(model.predict(frame), model.labels_)
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(frame.add_prefix("x"))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from botrys._columns import Column, Columns
+from botrys._columns import LARGEST_EXACT, Column, Columns
 from botrys._input import as_floats, is_missing
 from botrys._types import Float64Array, FloatArray
 
@@ -17,8 +17,8 @@ from botrys._types import Float64Array, FloatArray
 NUMERIC, ORDINAL, NOMINAL, ASYMMETRIC = range(4)
 
 _SECOND = np.timedelta64(1, "s")
-#: Beyond this, whole numbers that differ may be one float.
-_LARGEST_EXACT = 2**53
+#: The code of any text in a column whose categories were numbers.
+_OTHER = -1.23456789e149
 
 
 class _Coder(NamedTuple):
@@ -37,6 +37,15 @@ class _Coder(NamedTuple):
         if column.is_empty():  # Whatever comes later is never compared.
             return cls(NOMINAL, "labels", {})
         form, values = column.typed
+        if (
+            values.dtype.kind in "US"
+            and not is_nominal
+            and all(map(_spells_number, column.factors[0]))
+        ):
+            raise ValueError(
+                f"{column.title} holds numbers written as text. Give an array of objects or a data "
+                "frame, or name the column as categorical"
+            )
         is_nominal |= column.is_categorical or form in ("booleans", "labels")
         kind = NOMINAL if is_nominal else NUMERIC
         if form in ("dates", "durations") and not column.is_categorical:
@@ -52,6 +61,9 @@ class _Coder(NamedTuple):
     def encode(self, column: Column) -> NDArray[Any]:
         if self.levels is not None:
             labels, rows = column.factors
+            is_text = self.levels and all(isinstance(label, str) for label in self.levels)
+            if is_text and column.values.dtype.kind in "biufmM" and not column.is_empty():
+                raise self._mismatch(column)
             codes = np.full(len(labels), np.nan)
             for place, label in enumerate(labels):
                 if not is_missing(label):
@@ -66,8 +78,17 @@ class _Coder(NamedTuple):
             return values
         if column.is_empty():
             return np.full(len(values), np.nan)
-        raise ValueError(
-            f"{column.title} holds {form}, but it held {self.form} in the training data"
+        labels, rows = column.factors
+        if self.kind == NOMINAL and self.origin is None and not any(map(_spells_number, labels)):
+            numbers = (
+                np.nan if is_missing(x) else x if isinstance(x, Real) else _OTHER for x in labels
+            )
+            return np.fromiter(numbers, float)[rows]
+        raise self._mismatch(column)
+
+    def _mismatch(self, column: Column) -> ValueError:
+        return ValueError(
+            f"{column.title} holds {column.typed[0]}, but it held {self.form} in the training data"
         )
 
     def decode(self, codes: FloatArray) -> list[object]:
@@ -93,7 +114,14 @@ def _is_vast(given: NDArray[Any], numbers: NDArray[Any]) -> bool:
     """Whether categories that are numbers would lose digits as floats."""
     if given.dtype.kind in "fb" or given.size == 0:
         return False
-    return bool(np.nanmax(numbers) >= _LARGEST_EXACT or np.nanmin(numbers) <= -_LARGEST_EXACT)
+    return bool(np.nanmax(numbers) >= LARGEST_EXACT or np.nanmin(numbers) <= -LARGEST_EXACT)
+
+
+def _spells_number(label: object) -> bool:
+    try:
+        return isinstance(label, str | bytes) and float(label) is not None
+    except ValueError:
+        return False
 
 
 def _sort_key(label: object) -> tuple[bool, Any]:
@@ -142,6 +170,11 @@ class Codebook(NamedTuple):
         """Each column's kind of variable."""
         return np.array([coder.kind for coder in self.coders], np.int32)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether every value is its own code."""
+        return all(coder.form in ("numbers", "booleans") for coder in self.coders)
+
     def encode(self, table: Columns, name: str) -> FloatArray:
         """The codes, with NaN for a missing value."""
         if len(table.columns) != len(self.coders):
@@ -150,13 +183,19 @@ class Codebook(NamedTuple):
             if given != known:
                 raise ValueError(f"column {j} of {name} is {given!r}, where {known!r} is expected")
         array = table.array
-        is_plain = all(coder.form in ("numbers", "booleans") for coder in self.coders)
-        if is_plain and array is not None and array.dtype.kind in "biuf":
+        if self.is_plain and array is not None and array.dtype.kind in "biuf":
             return as_floats(array, name)
         codes: Float64Array = np.empty((len(self.coders), len(table.columns[0].values)))
         for j, coder in enumerate(self.coders):
             codes[j] = coder.encode(table.columns[j])
         return np.ascontiguousarray(codes.T)
+
+    def require_known(self, codes: FloatArray, name: str) -> None:
+        """Raises if one of the codes is of a label that was not seen."""
+        for j, coder in enumerate(self.coders):
+            own = codes[:, j]
+            if (own == _OTHER if coder.levels is None else own >= len(coder.levels)).any():
+                raise ValueError(f"column {j} of {name} has a category that is not in X")
 
     def decode(self, codes: FloatArray) -> NDArray[Any]:
         """The values again: floats if all were numbers of one array, and otherwise objects."""

@@ -25,6 +25,8 @@ from botrys._input import (
 )
 from botrys._types import Table
 
+#: Beyond this, whole numbers that differ may be one float.
+LARGEST_EXACT = 2**53
 #: What the arrays of each NumPy kind hold. Any other holds labels.
 _FORMS = {"b": "booleans", "i": "numbers", "u": "numbers", "f": "numbers"} | {
     "M": "dates",
@@ -47,11 +49,12 @@ class Column:
     @cached_property
     def factors(self) -> tuple[list[Any], NDArray[np.intp]]:
         """Its distinct values, and the place among them of each row's."""
+        values = self.values
+        if values.dtype.kind in "mM":  # Nanoseconds would be listed as numbers.
+            values = values.astype(f"{values.dtype.kind}8[us]")
         places: defaultdict[Any, int] = defaultdict(count().__next__)
         try:
-            rows = np.fromiter(
-                map(places.__getitem__, self.values.tolist()), np.intp, len(self.values)
-            )
+            rows = np.fromiter(map(places.__getitem__, values.tolist()), np.intp, len(self.values))
         except TypeError as error:
             # scikit-learn's estimator checks ask for the last words.
             raise TypeError(
@@ -108,6 +111,37 @@ _OBJECT_FORMS: tuple[tuple[str, tuple[type, ...], str, Any], ...] = (
 )
 
 
+def _column_of(series: Any, name: str) -> Column:
+    import narwhals as nw
+
+    title = f"column {series.name!r} of {name}"
+    if series.dtype.is_nested():
+        raise ValueError(f"{title} holds lists or records")
+    if series.dtype in (nw.Categorical, nw.Enum):
+        native = series.to_native()
+        arrow_type = getattr(
+            getattr(native, "dtype", None), "pyarrow_dtype", getattr(native, "type", None)
+        )
+        order = list(series.dtype.categories) if series.dtype == nw.Enum else None
+        if getattr(arrow_type, "ordered", False):
+            whole = series.to_arrow()
+            order = getattr(whole, "combine_chunks", lambda: whole)().dictionary.to_pylist()
+        return Column(_objects_of(series), title, True, order)
+    values = series.to_numpy()
+    if values.dtype.kind == "c":
+        raise complex_error(title)
+    # Whole numbers with gaps come as floats.
+    is_rounded = series.dtype.is_integer() and values.dtype.kind == "f"
+    if is_rounded and (np.abs(values) >= LARGEST_EXACT).any():
+        values = _objects_of(series)
+    return Column(values, title)
+
+
+def _objects_of(series: Any) -> NDArray[Any]:
+    """Exact values, where `to_numpy` may round them or fill their gaps."""
+    return np.fromiter(series.to_list(), object, len(series))
+
+
 class Columns(NamedTuple):
     """A data frame, an array or nested lists, column by column."""
 
@@ -122,6 +156,8 @@ class Columns(NamedTuple):
         """Reads no values."""
         frame = as_frame(value, name) if is_frame(value) else None
         if frame is None:
+            if isinstance(value, np.ndarray) and np.ma.is_masked(value):
+                value = np.where(np.ma.getmaskarray(value), np.array(None), value)
             array = as_array(value, name)
             if array.dtype.kind in "US" and isinstance(value, list | tuple):
                 array = np.array(value, dtype=object)  # NumPy would turn its numbers into text.
@@ -138,26 +174,8 @@ class Columns(NamedTuple):
                 array,
             )
 
-        import narwhals as nw
-
         require_table(frame.shape, name)
-        columns = []
-        for series in frame.iter_columns():
-            title = f"column {series.name!r} of {name}"
-            if series.dtype.is_nested():
-                raise ValueError(f"{title} holds lists or records")
-            is_categorical = series.dtype in (nw.Categorical, nw.Enum)
-            order = None
-            if isinstance(series.dtype, nw.Enum):
-                order = list(series.dtype.categories)
-            elif is_categorical and nw.is_ordered_categorical(series):  # Only in PyArrow.
-                order = series.to_arrow().dictionary.to_pylist()
-            values = series.to_numpy()
-            if is_categorical and values.dtype.kind in "mM":
-                values = np.array(series.to_list(), object)  # As `order` has them.
-            if values.dtype.kind == "c":
-                raise complex_error(title)
-            columns.append(Column(values, title, is_categorical, order))
+        columns = [_column_of(series, name) for series in frame.iter_columns()]
         return cls(columns, list(frame.columns), None)
 
     def positions(self, keys: Iterable[Hashable] | Hashable | None, what: str) -> list[int]:

@@ -16,7 +16,7 @@ from botrys._items import Items, as_objects, as_series, as_strings
 from botrys._metric import PRECOMPUTED, Gower
 from botrys._types import Data, Float64Array, Metric, Table, Weights
 
-_ITEM_READERS = {"dtw": as_series, "levenshtein": as_strings, "custom": as_objects}
+_ITEM_READERS = {"dtw": as_series, "levenshtein": as_strings}
 _BINARY = ("hamming", "jaccard", "dice", "braycurtis")
 
 
@@ -39,7 +39,7 @@ def read_training(
 
 def read_points_or_distances(y: Table, metric: Metric, n_jobs: int | None) -> Training:
     """The same for SciPy's hierarchies, where a 1-D array of numbers is a condensed matrix."""
-    is_sequence = isinstance(y, Iterable) and not is_frame(y) and not is_sparse(y)
+    is_sequence = isinstance(y, Iterable) and not (is_frame(y) or is_sparse(y) or metric.function)
     if (
         is_sequence
         and getattr(y, "ndim", 1) == 1
@@ -57,6 +57,9 @@ def read_first(X: Table, metric: Metric) -> tuple[Data, Metric]:
     elif metric.kind == "hamming" and not is_sparse(X) and not _is_flags(X):
         table = Columns.of(X, "X")
         metric = metric._replace(codebook=Codebook.learn(table, range(len(table.columns))))
+    elif metric.kind == "custom":
+        items = as_objects(X, "X", keep_lists=metric.keeps_lists)
+        return items, metric._replace(keeps_lists=items.columns is None)
     else:
         return as_data(X, metric), metric
     assert metric.codebook is not None
@@ -88,7 +91,14 @@ def as_data(
     If they are a table, its number of columns goes to `check_columns`.
     """
     check = check_columns or (lambda _count: None)
-    if metric.codebook is not None and not is_sparse(X):
+    if metric.kind == "custom":
+        items = as_objects(X, name, keep_lists=metric.keeps_lists)
+        if items.columns is not None:
+            check(items.columns)
+        elif check_columns is not None and items.shape[0] > 0:
+            raise ValueError(f"{name} must be a table of rows, as the training data was")
+        return items
+    if metric.codebook is not None and not (is_sparse(X) and metric.codebook.is_plain):
         table = Columns.of(X, name)
         check(len(table.columns))
         return metric.codebook.encode(table, name)

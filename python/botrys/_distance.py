@@ -75,6 +75,9 @@ def pairwise_distances(
         return D
     x, resolved = read_first(X, resolved)
     y = x if is_square else as_data(Y, resolved, "Y")
+    if resolved.function and not resolved.keeps_lists and y.columns != x.columns:
+        resolved = resolved._replace(keeps_lists=True)
+        x, y = as_data(X, resolved), as_data(Y, resolved, "Y")
     is_stacked = resolved.learns and not is_square and x.shape[1] == y.shape[1]
     resolved = learned(resolved, np.vstack([x, y]) if is_stacked else x, None, n_jobs)
     return distances_between(x, y, resolved, n_jobs, verbose)

@@ -205,6 +205,8 @@ def as_frame(native: Table, name: str) -> nw.DataFrame[Any] | None:
     import narwhals as nw
 
     frame = nw.from_native(native, pass_through=True)
+    if frame is native and type(native).__name__ == "RecordBatch":
+        frame = nw.from_arrow(native, backend="pyarrow")
     if isinstance(frame, nw.LazyFrame):
         raise TypeError(f"{name} is a lazy data frame; collect it first")
     return frame if isinstance(frame, nw.DataFrame) else None

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from botrys._input import as_array, as_floats, as_frame, is_frame, is_missing, is_sparse
+from botrys._columns import Columns
+from botrys._input import as_array, as_floats, is_frame, is_missing, is_sparse
 from botrys._types import Table
 
 _UTF32 = "utf-32-le" if np.little_endian else "utf-32-be"
@@ -99,7 +100,7 @@ def as_strings(value: Table, name: str) -> Items:
     """Strings from a sequence of them, or from a table with one column."""
     listed = _listed(value)
     if listed is None or (listed and isinstance(listed[0], list | tuple)):
-        array = as_objects_array(value, name)
+        array = _as_any_array(value, name)
         if array.shape[1:] not in ((), (1,)) or array.ndim == 0:
             raise ValueError(f"{name} must be a list of strings, but has shape {array.shape}")
         listed = array.ravel().tolist()
@@ -114,30 +115,39 @@ def as_strings(value: Table, name: str) -> Items:
     return Items(characters, _starts_of(np.fromiter(map(len, listed), np.int64, len(listed))))
 
 
-def as_objects(value: Table, name: str) -> Items:
-    """What a function is called with: a table's rows as arrays, or else the items of a list."""
+def as_objects(value: Table, name: str, *, keep_lists: bool = False) -> Items:
+    """What a function is called with: a table's rows as arrays, or else the items of a list.
+
+    Lists of numbers that have one length are a table, unless `keep_lists`.
+    """
     listed = _listed(value)
     columns = None
     if is_sparse(value):
         rows = value.tocsr()
         listed = [rows[[row]] for row in range(rows.shape[0])]
-    elif listed is None or _is_table_of_numbers(listed):
-        array = as_objects_array(value, name)
+    elif listed is None or (not keep_lists and _is_table_of_numbers(listed)):
+        array = _as_any_array(value, name)
         if array.ndim == 0:
             raise TypeError(f"{name} must be an array or a list, not {value!r}")
-        is_numeric = array.dtype.kind in "iuf" or all(
-            issubclass(each, Real) for each in set(map(type, array.flat))
-        )
-        array = np.array(array, float if is_numeric and array.ndim > 1 else None)
+        if array.dtype == object and all(issubclass(t, Real) for t in set(map(type, array.flat))):
+            array = np.array(array.tolist())
+        # In narrower types, a difference could wrap round or lose digits.
+        widest = {"i": np.int64, "u": np.int64, "f": np.float64}.get(array.dtype.kind)
+        array = np.array(array, widest if widest and np.can_cast(array.dtype, widest) else None)
         array.flags.writeable = False
         listed, columns = list(array), array.shape[1] if array.ndim == 2 else None
     return Items(np.fromiter(listed, object, len(listed)), np.arange(len(listed) + 1), columns)
 
 
-def as_objects_array(value: Table, name: str) -> NDArray[Any]:
+def _as_any_array(value: Table, name: str) -> NDArray[Any]:
     """As `as_array`, but a data frame may hold anything."""
-    frame = as_frame(value, name) if is_frame(value) else None
-    return as_array(value, name) if frame is None else frame.to_numpy()
+    if not is_frame(value):
+        return as_array(value, name)
+    columns = Columns.of(value, name).columns
+    if all(column.values.dtype.kind in "biuf" for column in columns):
+        return np.column_stack([column.values for column in columns])
+    factors = (column.factors for column in columns)
+    return np.column_stack([np.fromiter(labels, object)[rows] for labels, rows in factors])
 
 
 def _is_table_of_numbers(items: list[Any]) -> bool:
@@ -151,6 +161,8 @@ def _listed(value: Table) -> list[Any] | None:
     """The items of a sequence, or None for a table or anything else."""
     if isinstance(value, list | tuple):
         return list(value)
+    if hasattr(value, "to_pylist") and not is_frame(value):
+        return list(value.to_pylist())
     if is_sparse(value) or len(getattr(value, "shape", ())) != 1:
         return None
     return list(value.to_list() if hasattr(value, "to_list") else value.tolist())

@@ -197,13 +197,14 @@ _SETTINGS: dict[str, Any] = {
 def as_metric(
     metric: MetricLike, p: float | None = None, metric_params: Mapping[str, Any] | None = None
 ) -> Metric:
-    """A metric and its settings as one immutable value. Only Minkowski's distance reads `p`."""
+    """A metric and its settings as one immutable value. Minkowski's and a function take `p`."""
     if not (metric_params is None or isinstance(metric_params, Mapping)):
         raise TypeError(f"metric_params must be a dict or None, not {metric_params!r}")
     params = metric_params or {}
     if isinstance(metric, str):
         return _named(metric, p, params)
     if callable(metric) and not isinstance(metric, type):
+        params = params if p is None else {"p": p, **params}
         return Metric("custom", function=partial(metric, **params) if params else metric)
     _check_keys(metric, params, ())
     return _configured(metric)

@@ -106,8 +106,9 @@ def _holds_times(values: NDArray[Any]) -> bool:
 
 def _as_table(X: Table) -> NDArray[Any]:
     array = as_array(X, "X")
-    is_kept = array.ndim == 2 and (array.dtype.kind in "iu" or _holds_times(array[:1].ravel()))
-    return array if is_kept else as_matrix(array)
+    if array.dtype.kind in "US" and isinstance(X, list | tuple):
+        array = np.array(X, dtype=object)  # NumPy would turn its numbers into text.
+    return array if array.ndim == 2 and array.dtype.kind in "iuO" else as_matrix(array)
 
 
 def _find(column: str | int | None, names: list[Any], is_time: list[bool]) -> int:

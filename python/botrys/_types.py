@@ -38,6 +38,8 @@ class Metric(NamedTuple):
     degrees: bool = False
     window: int = -1
     function: Callable[[Any, Any], float] | None = None
+    #: Whether that function gets lists of numbers as they are, and not as arrays.
+    keeps_lists: bool = False
     #: What is still to be bound to the training data: a Gower, V or VI.
     settings: Any = None
     codebook: Codebook | None = None

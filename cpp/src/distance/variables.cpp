@@ -22,7 +22,8 @@ void check_row(const T* cells, size_t row, const Input& table, const Metric& met
     }
   }
   require(has_value, "row ", row, " of ", table.name,
-          " has only missing values, so it has no column in common with any other. Drop it");
+          " has no value in a column that has weight, so it has no column in common with any "
+          "other. Drop it");
 }
 
 }  // namespace
@@ -113,7 +114,7 @@ std::vector<simd::Field> fields_of(const Metric& metric, size_t columns) {
       fields.push_back({kind == Kind::asymmetric ? Term::presence : Term::mismatch, weight, 0});
     } else {
       fields.push_back(
-          {kind == Kind::numeric ? Term::gap : Term::capped_gap, weight, weight / range});
+          {kind == Kind::numeric ? Term::gap : Term::level_gap, weight, weight / range});
     }
   }
   return fields;

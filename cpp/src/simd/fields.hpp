@@ -125,8 +125,12 @@ BOTRYS_KERNEL inline void fields(const Tile& tile, const Field* fields, bool ave
         case Field::Term::gap:
           add(scaled, whole);
           break;
-        case Field::Term::capped_gap:
-          add([&](Doubles gap) { return xsimd::min(scaled(gap), weight); }, whole);
+        case Field::Term::level_gap:
+          add(
+              [&](Doubles gap) {
+                return xsimd::select(xsimd::abs(gap) == endless, weight, scaled(gap));
+              },
+              whole);
           break;
         case Field::Term::square:
           add([&](Doubles gap) { return gap * gap * weight; }, whole);

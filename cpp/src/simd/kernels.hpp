@@ -226,8 +226,8 @@ struct Field {
   enum class Term : std::uint8_t {
     /// scale * |a - b|.
     gap,
-    /// The same, but at most the weight.
-    capped_gap,
+    /// The same, but the weight if a or b is infinite.
+    level_gap,
     /// weight * (a - b)^2.
     square,
     /// The weight, if a and b differ.

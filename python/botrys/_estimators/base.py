@@ -53,14 +53,17 @@ class Estimator(BaseEstimator):
 
     def _record(self, X: Table, data: Data, metric: Metric) -> None:
         """Keeps what `_new_data` needs."""
-        self._record_columns(X, data.shape[1])
+        self._record_columns(X, len(X.columns) if is_frame(X) else data.shape[1])
         self._metric = metric
         self._has_columns = not isinstance(data, Items) or data.columns is not None
 
     def _new_data(self, X: Table) -> Data:
         self._check_fitted()
         check = partial(self._check_columns, X) if self._has_columns else None
-        return as_data(X, self._metric, "X", check)
+        data = as_data(X, self._metric, "X", check)
+        if isinstance(data, Items) and is_frame(X) and "feature_names_in_" in self.__dict__:
+            self._check_columns(X, len(X.columns))
+        return data
 
     def _check_columns(self, X: Table, n_columns: int) -> None:
         """Raises unless `X` has the columns of the fit."""

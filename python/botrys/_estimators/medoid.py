@@ -66,6 +66,8 @@ class MedoidClusterer(MetricCenterClusterer):
             rows = data[medoids]
             self.cluster_centers_ = shown(rows, metric)
             self._medoids = None if self.cluster_centers_ is rows else rows
+            if self._medoids is not None and isinstance(self.cluster_centers_, np.ndarray):
+                self.cluster_centers_.flags.writeable = False  # An edit would not be used.
         self.labels_ = labels.astype(np.intp)
         self.inertia_ = inertia
         self.n_iter_ = n_iter

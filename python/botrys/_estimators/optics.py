@@ -149,7 +149,9 @@ class OPTICS(DensityClusterer):
         OPTICS
             This estimator.
         """
-        data, metric, weights = self._read(X, self.p, sample_weight)
+        data, metric, weights = self._read(
+            X, None if callable(self.metric) else self.p, sample_weight
+        )
         n = data.shape[0]
         with progress_bar(self.verbose, type(self).__name__) as progress:
             order, labels, hierarchy, predictor = _core.optics(

@@ -55,6 +55,7 @@ class _Prototypes(MetricCenterClusterer):
             is_random = init != "cao" or len(numeric) > 0
         else:
             init, is_random = codebook.encode(Columns.of(self.init, "init"), "init"), False
+            codebook.require_known(init, "init")
         with progress_bar(self.verbose, type(self).__name__) as progress:
             (centers, labels, inertia, n_iter, found), gamma, variables = _core.kprototypes(
                 X=data,
@@ -73,6 +74,7 @@ class _Prototypes(MetricCenterClusterer):
         self._metric = Metric("huang", variables=variables, codebook=codebook)
         self._center_codes = centers.reshape(-1, data.shape[1])
         self.cluster_centers_ = codebook.decode(self._center_codes)
+        self.cluster_centers_.flags.writeable = False
         self.labels_ = labels.astype(np.intp)
         self.inertia_ = inertia
         self.n_iter_ = n_iter
