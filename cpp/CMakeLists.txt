@@ -27,6 +27,7 @@ add_library(botrys
   src/distance/points.cpp
   src/distance/row_scan.cpp
   src/distance/screen.cpp
+  src/distance/selection.cpp
   src/distance/sparse_rows.cpp
   src/distance/sums.cpp
   src/distance/variables.cpp
@@ -67,6 +68,21 @@ add_library(botrys
   src/centroid/plain_trials.cpp
   src/centroid/seeding.cpp
   src/centroid/sparse.cpp
+  src/centroid/bisecting.cpp
+  src/centroid/constrained.cpp
+  src/centroid/constraints.cpp
+  src/centroid/criteria.cpp
+  src/centroid/fuzzy.cpp
+  src/centroid/growing.cpp
+  src/centroid/hartigan.cpp
+  src/centroid/map.cpp
+  src/centroid/medians.cpp
+  src/centroid/minibatch.cpp
+  src/centroid/rows.cpp
+  src/kernel_kmeans/gram.cpp
+  src/kernel_kmeans/kernel_kmeans.cpp
+  src/stream/birch.cpp
+  src/stream/canopy.cpp
   src/prototypes/centers.cpp
   src/prototypes/levels.cpp
   src/prototypes/prototypes.cpp

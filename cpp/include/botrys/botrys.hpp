@@ -10,10 +10,13 @@
 #include <botrys/distance.hpp>
 #include <botrys/hdbscan.hpp>
 #include <botrys/hierarchy.hpp>
+#include <botrys/kernel_kmeans.hpp>
 #include <botrys/mean_shift.hpp>
 #include <botrys/medoid.hpp>
 #include <botrys/mixture.hpp>
 #include <botrys/predictor.hpp>
 #include <botrys/prototypes.hpp>
 #include <botrys/series.hpp>
+#include <botrys/stream.hpp>
 #include <botrys/validity.hpp>
+#include <botrys/variants.hpp>

@@ -28,11 +28,20 @@ BOTRYS_API KMeansPlusPlusResult kmeans_plusplus(Data points,
 
 enum class KMeansInit : std::uint8_t { kmeans_plusplus, random };
 
+enum class KMeansAlgorithm : std::uint8_t {
+  lloyd,
+  /// The exchange method (Hartigan and Wong, 1979), for dense rows: one row at a time moves
+  /// wherever that lowers the inertia, until none can. It does not read `tol`, and runs on one
+  /// thread.
+  hartigan_wong,
+};
+
 struct KMeansOptions {
   int n_clusters = 8;
   /// Spherical k-means (Dhillon and Modha, 2001): the distance is Metric's cosine, and a centre is
   /// the direction of the sum of its rows' directions, or zero where zero rows outweigh that sum.
   bool spherical = false;
+  KMeansAlgorithm algorithm = KMeansAlgorithm::lloyd;
   KMeansInit init = KMeansInit::kmeans_plusplus;
   /// n_clusters x d starting centres. If given, they replace `init` and there is one run.
   std::span<const double> initial_centers = {};

@@ -19,4 +19,13 @@ inline std::vector<Label> number_by_first_rows(std::span<Label> labels, Weights 
   return numbers;
 }
 
+/// How many of `k` clusters have a row with weight.
+inline int count_clusters(View<Label> labels, Weights weights, size_t k) {
+  std::vector<int> used(k);
+  for (size_t row = 0; row < labels.size(); ++row) {
+    if (weight_of(weights, row) > 0) used[labels[row]] = 1;
+  }
+  return static_cast<int>(std::ranges::count(used, 1));
+}
+
 }  // namespace botrys

@@ -1,7 +1,9 @@
+#include "centroid/kmeans.hpp"
+
 #include <optional>
 
 #include "centroid/assigner.hpp"
-#include "centroid/lloyd.hpp"
+#include "centroid/hartigan.hpp"
 #include "centroid/seeding.hpp"
 #include "centroid/sparse.hpp"
 #include "distance/distinct.hpp"
@@ -37,46 +39,7 @@ struct Merged {
 
 constexpr Metric cosine{.kind = Metric::Kind::cosine};
 
-// Under `spherical`, these two take and give embedded centres.
-
-KMeansResult fit_dense(const Points& all, View<double> given, const KMeansOptions& options,
-                       Runner& runner) {
-  const auto k = static_cast<size_t>(options.n_clusters);
-  std::optional<Merged> merged;
-  if (options.weights.empty() && Distinct::common(all)) merged.emplace(all, runner);
-  const bool bounded = Assigner::keeps_bounds(k, all.dims());
-  const bool coded_seeding = given.empty() && options.init == KMeansInit::kmeans_plusplus &&
-                             seeding_needs_codes(k, all.dims());
-  const CodedPoints data(merged ? merged->points : all,
-                         merged ? Weights(merged->counts) : options.weights,
-                         {.strips = !bounded || (coded_seeding && !merged),
-                          .rows = bounded,
-                          .variance = options.tol > 0},
-                         runner);
-  const Stopping stopping{options.max_iter, options.tol * data.variance()};
-
-  // Seeds are drawn from the rows as they were given, so that merging changes no result.
-  std::optional<CodedPoints> unmerged;
-  Random random(options.seed);
-  const auto start = [&]() -> std::vector<double> {
-    if (!given.empty()) return {given.begin(), given.end()};
-    if (options.init == KMeansInit::random) {
-      return coordinates_of(all, random.distinct_rows(k, all.size(), options.weights));
-    }
-    if (merged && !unmerged) {
-      unmerged.emplace(all, options.weights, CodedPoints::Wanted{.strips = coded_seeding}, runner);
-    }
-    return coordinates_of(all, greedy_seeds(merged ? *unmerged : data, k, 0, random, runner));
-  };
-  const LloydRows rows{
-      data.points.data(), data.weights, merged.has_value(), options.spherical,
-      [&](const Points& centers) { return Assigner::make(data, centers, runner); }};
-  KMeansResult best = best_of(given.empty() ? options.n_init : 1, k,
-                              [&] { return lloyd(rows, start(), stopping, runner); });
-  if (merged) best.labels = merged->spread(best.labels, runner);
-  return best;
-}
-
+/// Under `spherical`, the centres are embedded.
 KMeansResult fit_sparse(const SparseRows& all, View<double> given, const KMeansOptions& options,
                         Runner& runner) {
   // The centres, their strips, and their sums in two parts.
@@ -153,9 +116,63 @@ void place_zero_rows(const Data& data, const Data& centers, std::span<Label> lab
   });
 }
 
-KMeansPrediction predict(const Data& data, const KMeansPredictOptions& options, Runner& runner) {
-  const Data given =
-      dense(options.centers.data(), options.centers.size() / data.columns, data.columns);
+}  // namespace
+
+KMeansResult fit_dense(const Points& all, View<double> given, const KMeansOptions& options,
+                       Runner& runner, const Overruler& overrule) {
+  const auto k = static_cast<size_t>(options.n_clusters);
+  std::optional<Merged> merged;
+  const bool exchanges = options.algorithm == KMeansAlgorithm::hartigan_wong && k > 1;
+  if (!exchanges && !overrule && options.weights.empty() && Distinct::common(all))
+    merged.emplace(all, runner);
+  const bool bounded = Assigner::keeps_bounds(k, all.dims());
+  const bool coded_seeding = given.empty() && options.init == KMeansInit::kmeans_plusplus &&
+                             seeding_needs_codes(k, all.dims());
+  const CodedPoints data(merged ? merged->points : all,
+                         merged ? Weights(merged->counts) : options.weights,
+                         {.strips = !bounded || (coded_seeding && !merged),
+                          .rows = bounded,
+                          .variance = options.tol > 0},
+                         runner);
+  const Stopping stopping{options.max_iter, options.tol * data.variance()};
+
+  // Seeds are drawn from the rows as they were given, so that merging changes no result.
+  std::optional<CodedPoints> unmerged;
+  Random random(options.seed);
+  const auto start = [&]() -> std::vector<double> {
+    if (!given.empty()) return {given.begin(), given.end()};
+    if (options.init == KMeansInit::random) {
+      return coordinates_of(all, random.distinct_rows(k, all.size(), options.weights));
+    }
+    if (merged && !unmerged) {
+      unmerged.emplace(all, options.weights, CodedPoints::Wanted{.strips = coded_seeding}, runner);
+    }
+    return coordinates_of(all, greedy_seeds(merged ? *unmerged : data, k, 0, random, runner));
+  };
+  const LloydRows rows{data.points.data(), data.weights, merged.has_value(), options.spherical,
+                       [&](const Points& centers) {
+                         auto assigner = Assigner::make(data, centers, runner);
+                         return overrule ? overrule(std::move(assigner), centers)
+                                         : std::move(assigner);
+                       }};
+  KMeansResult best = best_of(given.empty() ? options.n_init : 1, k, [&] {
+    return exchanges ? hartigan_wong(all, options.weights, start(), options.max_iter, runner)
+                     : lloyd(rows, start(), stopping, runner);
+  });
+  if (merged) best.labels = merged->spread(best.labels, runner);
+  return best;
+}
+
+Data centers_for(View<double> centers, const Data& points) {
+  require(!centers.empty() && points.columns > 0 && centers.size() % points.columns == 0,
+          "centers has ", centers.size(), " values, which are not rows of ", points.columns,
+          " columns");
+  return dense(centers.data(), centers.size() / points.columns, points.columns);
+}
+
+KMeansPrediction predict_kmeans(const Data& data, const KMeansPredictOptions& options,
+                                Runner& runner) {
+  const Data given = centers_for(options.centers, data);
   if (data.layout == Data::Layout::sparse) return predict_sparse(data, given, options, runner);
   const Metric& metric = options.spherical ? cosine : squared_euclidean;
   const Points rows(data, metric, runner);
@@ -168,64 +185,65 @@ KMeansPrediction predict(const Data& data, const KMeansPredictOptions& options, 
   return prediction;
 }
 
-}  // namespace
-
 KMeansPlusPlusResult kmeans_plusplus(Data points, const KMeansPlusPlusOptions& options,
                                      const Context& context) {
   check_cluster_count(options.n_clusters, points.rows, options.weights);
   require_at_least("n_local_trials", options.n_local_trials, 0);
   Runner runner(context);
   Random random(options.seed);
-  const auto k = static_cast<size_t>(options.n_clusters);
-  if (points.layout == Data::Layout::sparse) {
-    const Distances distances(points, squared_euclidean, runner);
-    return {MeasuredTrials(distances, options.weights, false, runner)
-                .greedy_seeds(k, options.n_local_trials, random)};
-  }
-  const Points checked = Points::training(points, squared_euclidean, runner);
-  const CodedPoints data(checked, options.weights,
-                         {.strips = seeding_needs_codes(k, points.columns)}, runner);
-  return {greedy_seeds(data, k, options.n_local_trials, random, runner)};
+  return {greedy_seeds(points, options.weights, options.n_clusters, options.n_local_trials, random,
+                       runner)};
 }
 
-KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& context) {
-  check_cluster_count(options.n_clusters, points.rows, options.weights);
+size_t check_kmeans_options(const Data& data, const KMeansOptions& options, Runner& runner) {
+  check_cluster_count(options.n_clusters, data.rows, options.weights);
   require_at_least("n_init", options.n_init, 1);
   require_at_least("max_iter", options.max_iter, 1);
   require_at_least("tol", options.tol, 0);
-  Runner runner(context);
+  require(
+      options.algorithm == KMeansAlgorithm::lloyd ||
+          (data.layout == Data::Layout::dense && !options.spherical),
+      "algorithm=\"hartigan-wong\" is for dense rows, not sparse ones, and the Euclidean metric");
   const auto k = static_cast<size_t>(options.n_clusters);
-  const size_t d = points.columns;
-  const View<double> given = options.initial_centers;
-  Buffer<double> start;
-  if (!given.empty()) {
-    require(given.size() == k * d, "init has ", given.size(),
-            " values, not n_clusters x columns = ", k, " x ", d);
-    Points::checked(dense(given.data(), k, d), squared_euclidean, runner, "init");
-    if (options.spherical) start = directions_of(dense(given.data(), k, d), "init", runner);
+  if (const View<double> given = options.initial_centers; !given.empty()) {
+    require(given.size() == k * data.columns, "init has ", given.size(),
+            " values, not n_clusters x columns = ", k, " x ", data.columns);
+    Points::checked(dense(given.data(), k, data.columns), squared_euclidean, runner, "init");
   }
-  if (!options.spherical) return fit(points, given, options, runner);
+  return k;
+}
 
-  KMeansResult result = fit(points, start, options, runner);
+KMeansResult fit_kmeans(const Data& data, const KMeansOptions& options, Runner& runner) {
+  const auto k = static_cast<size_t>(options.n_clusters);
+  const size_t d = data.columns;
+  const View<double> given = options.initial_centers;
+  if (!options.spherical) return fit(data, given, options, runner);
+
+  const Buffer<double> start =
+      given.empty() ? Buffer<double>() : directions_of(centers_for(given, data), "init", runner);
+  KMeansResult result = fit(data, start, options, runner);
   std::vector<double>& centers = result.centers;
   for (size_t c = 1; c < k; ++c)
     std::copy(&centers[c * (d + 1)], &centers[c * (d + 1) + d], &centers[c * d]);
   centers.resize(k * d);
   // Embedding the centres again may round them, and the labels must be those of kmeans_predict.
-  KMeansPrediction placed = predict(points, {centers, true, true, options.weights}, runner);
+  KMeansPrediction placed = predict_kmeans(data, {centers, true, true, options.weights}, runner);
   result.labels = std::move(placed.labels);
   result.inertia = placed.inertia;
   return result;
 }
 
+KMeansResult kmeans(Data points, const KMeansOptions& options, const Context& context) {
+  Runner runner(context);
+  check_kmeans_options(points, options, runner);
+  return fit_kmeans(points, options, runner);
+}
+
 KMeansPrediction kmeans_predict(Data points, const KMeansPredictOptions& options,
                                 const Context& context) {
-  const size_t size = options.centers.size();
-  require(size > 0 && points.columns > 0 && size % points.columns == 0, "centers has ", size,
-          " values, which are not rows of ", points.columns, " columns");
   check_weights(options.weights, points.rows);
   Runner runner(context);
-  return predict(points, options, runner);
+  return predict_kmeans(points, options, runner);
 }
 
 }  // namespace botrys

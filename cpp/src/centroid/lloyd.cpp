@@ -39,10 +39,16 @@ class Lloyd {
     return std::ranges::any_of(moves_, [](const auto& moves) { return !moves.empty(); });
   }
 
-  [[nodiscard]] bool has_empty_cluster() const { return clusters_found() < k_; }
+  [[nodiscard]] bool has_empty_cluster() const {
+    return rows_.move_centers || clusters_found() < k_;
+  }
 
   /// Returns the sum of the centres' squared moves.
   double update() {
+    if (rows_.move_centers) {
+      rows_.move_centers(sums_, values_);
+      return assigner_->move_to(centers_);
+    }
     std::vector<bool> has_rows(k_);
     for (size_t cluster = 0; cluster < k_; ++cluster)
       has_rows[cluster] = sums_.rows_in(cluster) > 0;

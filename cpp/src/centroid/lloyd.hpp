@@ -19,6 +19,8 @@ struct LloydRows {
   /// Rows and centres are as Points embeds them under cosine.
   bool on_sphere;
   std::function<std::unique_ptr<Assigner>(const Points& centers)> make_assigner;
+  /// If set, it moves the centres in every iteration, and no row fills an empty cluster.
+  std::function<void(const CenterSums&, std::span<double> centers)> move_centers = {};
 };
 
 KMeansResult lloyd(const LloydRows& rows, std::vector<double> centers, const Stopping& stopping,

@@ -20,4 +20,15 @@ std::vector<Index> greedy_seeds(const CodedPoints& data, size_t k, size_t trials
   return extend(PlainTrials(data.points, data.weights, first, runner));
 }
 
+std::vector<Index> greedy_seeds(const Data& points, Weights weights, size_t k, size_t trials,
+                                Random& random, Runner& runner) {
+  const Distances distances(points, {.kind = Metric::Kind::sqeuclidean}, runner);
+  require(distances.matrix() == nullptr, "X must be points, not distances");
+  if (distances.points() == nullptr)
+    return MeasuredTrials(distances, weights, false, runner).greedy_seeds(k, trials, random);
+  return greedy_seeds(CodedPoints(*distances.points(), weights,
+                                  {.strips = seeding_needs_codes(k, points.columns)}, runner),
+                      k, trials, random, runner);
+}
+
 }  // namespace botrys

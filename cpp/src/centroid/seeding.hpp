@@ -13,4 +13,8 @@ bool seeding_needs_codes(size_t k, size_t dims);
 std::vector<Index> greedy_seeds(const CodedPoints& data, size_t k, size_t trials, Random& random,
                                 Runner& runner);
 
+/// The same for dense or sparse points, which it checks.
+std::vector<Index> greedy_seeds(const Data& points, Weights weights, size_t k, size_t trials,
+                                Random& random, Runner& runner);
+
 }  // namespace botrys

@@ -24,9 +24,12 @@ std::vector<double> origin_of(const Points& points, View<Index> rows) {
   return origin;
 }
 
-/// The variances, or with `full` the covariance matrix. Weights count as copies.
-std::vector<double> covariance_of(const Points& points, View<Index> rows, Weights weights,
-                                  View<double> origin, bool full, Runner& runner) {
+/// The mean less the origin, and the variances or with `full` the covariance matrix. Weights count
+/// as copies.
+std::pair<std::vector<double>, std::vector<double>> covariance_of(const Points& points,
+                                                                  View<Index> rows, Weights weights,
+                                                                  View<double> origin, bool full,
+                                                                  Runner& runner) {
   constexpr size_t batch = 32;
   constexpr size_t most_parts = 32;
   const size_t d = points.dims();
@@ -81,7 +84,7 @@ std::vector<double> covariance_of(const Points& points, View<Index> rows, Weight
   // One row's worth is spent on the mean, which is less than 1 if the weights are.
   const double freedom = weight - std::min(1.0, weight / static_cast<double>(rows.size()));
   for (double& sum : sums) sum = freedom > 0 ? sum / freedom : 0;
-  return sums;
+  return {std::move(mean), std::move(sums)};
 }
 
 std::vector<double> column_factors(View<double> variances, bool are_given) {
@@ -111,6 +114,16 @@ std::vector<double> root_of(View<double> inverse, size_t d) {
 
 }  // namespace
 
+std::pair<std::vector<double>, std::vector<double>> mean_and_covariance(const Points& points,
+                                                                        Weights weights,
+                                                                        Runner& runner) {
+  const Buffer<Index> rows = present_rows(points.size(), weights, runner);
+  const std::vector<double> origin = origin_of(points, rows);
+  auto moments = covariance_of(points, rows, weights, origin, true, runner);
+  std::ranges::transform(moments.first, origin, moments.first.begin(), std::plus());
+  return moments;
+}
+
 std::vector<double> learn_whitening(const Points& points, const LearnOptions& options,
                                     Runner& runner) {
   const size_t d = points.dims();
@@ -126,7 +139,8 @@ std::vector<double> learn_whitening(const Points& points, const LearnOptions& op
   } else {
     require(!full || rows.size() > d, "the covariance of ", d, " columns needs more than ", d,
             " rows, and there are ", rows.size(), ". Give VI, or use another metric");
-    const auto covariance = covariance_of(points, rows, options.weights, learned, full, runner);
+    const auto covariance =
+        covariance_of(points, rows, options.weights, learned, full, runner).second;
     map = full ? Cholesky(covariance, d).inverse_factor() : column_factors(covariance, false);
   }
   learned.insert(learned.end(), map.begin(), map.end());

@@ -11,6 +11,11 @@ namespace botrys {
 std::vector<double> learn_whitening(const Points& points, const LearnOptions& options,
                                     Runner& runner);
 
+/// The weighted mean, and the lower triangle of the covariance matrix.
+std::pair<std::vector<double>, std::vector<double>> mean_and_covariance(const Points& points,
+                                                                        Weights weights,
+                                                                        Runner& runner);
+
 /// The mapped rows, row after row, and their number of coordinates.
 std::pair<Buffer<double>, size_t> whiten(const Data& data, const Metric& metric, Runner& runner);
 

@@ -1,9 +1,8 @@
 #include "graph/cores.hpp"
 
-#include <utility>
-
 #include "base/weights.hpp"
 #include "distance/distinct.hpp"
+#include "distance/selection.hpp"
 #include "neighbors/nearest.hpp"
 
 namespace botrys {
@@ -22,36 +21,6 @@ struct Selection {
   Buffer<Index> list;
   Buffer<Neighbor> weighted;
 };
-
-/// The value that has `rank` before it. A sample brackets it, which leaves few values to look at
-/// again (Floyd and Rivest, 1975). The values are overwritten, and have room for 16 more.
-double select(double* values, size_t n, size_t rank, Selection& scratch) {
-  constexpr size_t largest_sample = 256;
-  while (n > 128) {
-    const size_t count = std::min(largest_sample, n / 8);
-    double sample[largest_sample];
-    for (size_t i = 0; i < count; ++i) sample[i] = values[i * (n / count)];
-    const size_t middle = rank * count / n;
-    const auto margin = static_cast<size_t>(1.2 * std::sqrt(static_cast<double>(count)));
-    const auto ranked = [&](size_t place) {
-      std::nth_element(sample, sample + place, sample + count);
-      return sample[place];
-    };
-    const double low = middle >= margin ? ranked(middle - margin) : -1;
-    const double high = middle + margin < count ? ranked(middle + margin) : infinity;
-    std::fill_n(values + n, 16, std::numeric_limits<double>::quiet_NaN());
-    Index* list = room(scratch.list, n + 2 * simd::list_slack);
-    size_t below = 0;
-    const size_t between = simd::kernels().list_between(values, n, low, high, list, &below);
-    if (rank < below || rank >= below + between) break;
-    if (low == high) return low;
-    for (size_t i = 0; i < between; ++i) values[i] = values[list[i]];
-    rank -= below;
-    if (2 * between > std::exchange(n, between)) break;
-  }
-  std::nth_element(values, values + rank, values + n);
-  return values[rank];
-}
 
 double select_weighted(const double* values, Weights weights, double weight, Selection& scratch) {
   std::span items(room(scratch.weighted, weights.size()), weights.size());
@@ -73,7 +42,7 @@ Buffer<double> by_selection(const Distances& distances, const Block& block, Weig
     double* values = room(scratch.tile, rows.size() * stride);
     distances.tile(block, rows, block, block.all(), values, stride);
     for (size_t i = rows.begin; i < rows.end; ++i, values += stride) {
-      cores[i] = weights.empty() ? select(values, n, rank, scratch)
+      cores[i] = weights.empty() ? select_run(values, n, rank, rank, scratch.list).first
                                  : select_weighted(values, weights, weight, scratch);
     }
   });

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/labels.hpp"
 #include "neighbors/assignment.hpp"
 #include "neighbors/scan.hpp"
 
@@ -66,12 +67,8 @@ KMedoidsResult result_of(const Distances& distances, std::vector<Index> medoids,
   std::ranges::sort(medoids);
   runner.stage("assigning");
   auto [labels, inertia] = assign(distances, medoids, weights, runner);
-  std::vector<bool> used(medoids.size());
-  for (size_t row = 0; row < labels.size(); ++row) {
-    if (weight_of(weights, row) > 0) used[labels[row]] = true;
-  }
-  return {std::move(medoids), std::move(labels), inertia, n_iter,
-          static_cast<int>(std::ranges::count(used, true))};
+  const int found = count_clusters(labels, weights, medoids.size());
+  return {std::move(medoids), std::move(labels), inertia, n_iter, found};
 }
 
 KMedoidsPrediction kmedoids_predict(Data queries, const KMedoidsPredictOptions& options,
