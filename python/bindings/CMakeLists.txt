@@ -9,14 +9,18 @@ pybind11_add_module(_core NO_EXTRAS OPT_SIZE
   distance.cpp
   hdbscan.cpp
   hierarchy.cpp
+  kernel_kmeans.cpp
   mean_shift.cpp
   medoid.cpp
   metric.cpp
+  mixture.cpp
   module.cpp
   predictor.cpp
   prototypes.cpp
   series.cpp
-  validity.cpp)
+  stream.cpp
+  validity.cpp
+  variants.cpp)
 target_link_libraries(_core PRIVATE botrys::botrys)
 target_compile_definitions(_core PRIVATE
   BOTRYS_PACKAGE_VERSION="${PROJECT_VERSION}"

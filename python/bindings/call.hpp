@@ -8,6 +8,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -35,6 +36,9 @@ class Call {
   /// For an option whose values below `lowest` mean "unset" to the core. None gives `unset`.
   [[nodiscard]] int integer_or(const char* name, int unset, int lowest) const;
   [[nodiscard]] double real(const char* name) const;
+  [[nodiscard]] std::optional<double> real_if_given(const char* name) const {
+    return given(name) ? std::optional(real(name)) : std::nullopt;
+  }
   [[nodiscard]] std::uint32_t seed() const;
   /// Only once for a call.
   Metric metric();
@@ -59,6 +63,13 @@ class Call {
     const auto values = borrow<T>((*this)[name], name, rank);
     if (values.empty()) throw py::value_error(std::string(name) + " is empty");
     return values;
+  }
+
+  /// A copy of a 1-D array. None gives an empty one.
+  template <class T>
+  std::vector<T> vector(const char* name) {
+    const auto values = array<T>(name);
+    return {values.begin(), values.end()};
   }
 
   /// The elements of `value`: in place, unless its type or layout is not the core's.
@@ -126,11 +137,15 @@ void bind_density(py::module_& module);
 void bind_distance(py::module_& module);
 void bind_hdbscan(py::module_& module);
 void bind_hierarchy(py::module_& module);
+void bind_kernel_kmeans(py::module_& module);
 void bind_mean_shift(py::module_& module);
 void bind_medoid(py::module_& module);
+void bind_mixture(py::module_& module);
 void bind_predictor(py::module_& module);
 void bind_prototypes(py::module_& module);
 void bind_series(py::module_& module);
+void bind_stream(py::module_& module);
 void bind_validity(py::module_& module);
+void bind_variants(py::module_& module);
 
 }  // namespace botrys::python

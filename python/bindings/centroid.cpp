@@ -1,9 +1,7 @@
 #include "centroid.hpp"
 
 namespace botrys::python {
-namespace {
 
-/// The core takes centres as one flat span, so it cannot tell k x d from d x k.
 std::span<const double> centers_for(Call& call, const char* name, const Data& points) {
   const auto values = call.array<double>(name, 2);
   if (values.empty()) return values;
@@ -14,6 +12,23 @@ std::span<const double> centers_for(Call& call, const char* name, const Data& po
   }
   return values;
 }
+
+KMeansOptions kmeans_options(Call& call, const Data& points) {
+  KMeansOptions options{.n_clusters = call.integer("n_clusters"),
+                        .n_init = call.integer("n_init"),
+                        .max_iter = call.integer("max_iter"),
+                        .tol = call.real("tol"),
+                        .seed = call.seed(),
+                        .weights = call.weights()};
+  if (py::isinstance<py::array>(call["init"])) {
+    options.initial_centers = centers_for(call, "init", points);
+  } else {
+    options.init = kmeans_init(call);
+  }
+  return options;
+}
+
+namespace {
 
 py::object call_kmeans_plusplus(Call& call) {
   const Data points = call.rows("X");
@@ -28,18 +43,12 @@ py::object call_kmeans_plusplus(Call& call) {
 
 py::object call_kmeans(Call& call) {
   const Data points = call.rows("X");
-  KMeansOptions options{.n_clusters = call.integer("n_clusters"),
-                        .spherical = call.flag("spherical"),
-                        .n_init = call.integer("n_init"),
-                        .max_iter = call.integer("max_iter"),
-                        .tol = call.real("tol"),
-                        .seed = call.seed(),
-                        .weights = call.weights()};
-  if (py::isinstance<py::array>(call["init"])) {
-    options.initial_centers = centers_for(call, "init", points);
-  } else {
-    options.init = kmeans_init(call);
-  }
+  KMeansOptions options = kmeans_options(call, points);
+  options.spherical = call.flag("spherical");
+  options.algorithm = call.choice<KMeansAlgorithm>(
+      "algorithm", {{"lloyd", KMeansAlgorithm::lloyd},
+                    {"elkan", KMeansAlgorithm::lloyd},
+                    {"hartigan-wong", KMeansAlgorithm::hartigan_wong}});
   return tuple_of(
       call.run([&](const Context& context) { return kmeans(points, options, context); }));
 }

@@ -53,10 +53,14 @@ PYBIND11_MODULE(_core, module, pybind11::mod_gil_not_used()) {
   bind_distance(module);
   bind_hdbscan(module);
   bind_hierarchy(module);
+  bind_kernel_kmeans(module);
   bind_mean_shift(module);
   bind_medoid(module);
+  bind_mixture(module);
   bind_predictor(module);
   bind_prototypes(module);
   bind_series(module);
+  bind_stream(module);
   bind_validity(module);
+  bind_variants(module);
 }

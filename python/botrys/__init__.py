@@ -36,16 +36,30 @@ __all__ = [
     "OPTICS",
     "STDBSCAN",
     "AgglomerativeClustering",
+    "BayesianGaussianMixture",
+    "Birch",
+    "BisectingKMeans",
+    "COPKMeans",
+    "Canopy",
     "DeLiClu",
     "Dendrogram",
     "DivisiveClustering",
     "FeatureAgglomeration",
+    "FuzzyCMeans",
+    "GMeans",
+    "GaussianMixture",
     "KMeans",
+    "KMedians",
     "KMedoids",
     "KModes",
     "KPrototypes",
+    "KernelKMeans",
     "MeanShift",
+    "MiniBatchKMeans",
+    "MultiViewMixture",
+    "SelfOrganizingMap",
     "TimeSeriesKMeans",
+    "XMeans",
     "__version__",
     "cluster_optics_dbscan",
     "cluster_optics_xi",
@@ -72,37 +86,64 @@ if not _core.OPENMP:
 # Estimators need scikit-learn, which takes about a second to import, so they load on first use.
 _FAMILIES = {
     "AgglomerativeClustering": "hierarchy",
+    "BayesianGaussianMixture": "bayesian",
+    "Birch": "birch",
+    "BisectingKMeans": "bisecting",
     "CLARA": "sampling",
     "CLARANS": "sampling",
+    "COPKMeans": "constrained",
     "CURE": "cure",
+    "Canopy": "canopy",
     "DBSCAN": "dbscan",
     "DeLiClu": "optics",
     "DivisiveClustering": "hierarchy",
     "FeatureAgglomeration": "features",
+    "FuzzyCMeans": "fuzzy",
+    "GMeans": "growing",
+    "GaussianMixture": "mixture",
     "HDBSCAN": "hdbscan",
     "KMeans": "centroid",
+    "KMedians": "medians",
     "KMedoids": "medoid",
     "KModes": "prototypes",
     "KPrototypes": "prototypes",
+    "KernelKMeans": "kernel",
     "MeanShift": "mean_shift",
+    "MiniBatchKMeans": "minibatch",
+    "MultiViewMixture": "multiview",
     "OPTICS": "optics",
     "STDBSCAN": "stdbscan",
+    "SelfOrganizingMap": "som",
     "TimeSeriesKMeans": "series",
+    "XMeans": "growing",
 }
 
 if _typing.TYPE_CHECKING:
+    from botrys._estimators.bayesian import BayesianGaussianMixture
+    from botrys._estimators.birch import Birch
+    from botrys._estimators.bisecting import BisectingKMeans
+    from botrys._estimators.canopy import Canopy
     from botrys._estimators.centroid import KMeans
+    from botrys._estimators.constrained import COPKMeans
     from botrys._estimators.cure import CURE
     from botrys._estimators.dbscan import DBSCAN
     from botrys._estimators.features import FeatureAgglomeration
+    from botrys._estimators.fuzzy import FuzzyCMeans
+    from botrys._estimators.growing import GMeans, XMeans
     from botrys._estimators.hdbscan import HDBSCAN
     from botrys._estimators.hierarchy import AgglomerativeClustering, DivisiveClustering
+    from botrys._estimators.kernel import KernelKMeans
     from botrys._estimators.mean_shift import MeanShift
+    from botrys._estimators.medians import KMedians
     from botrys._estimators.medoid import KMedoids
+    from botrys._estimators.minibatch import MiniBatchKMeans
+    from botrys._estimators.mixture import GaussianMixture
+    from botrys._estimators.multiview import MultiViewMixture
     from botrys._estimators.optics import OPTICS, DeLiClu
     from botrys._estimators.prototypes import KModes, KPrototypes
     from botrys._estimators.sampling import CLARA, CLARANS
     from botrys._estimators.series import TimeSeriesKMeans
+    from botrys._estimators.som import SelfOrganizingMap
     from botrys._estimators.stdbscan import STDBSCAN
 else:
 

@@ -1,4 +1,4 @@
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypedDict, Unpack
 
 from numpy.typing import NDArray
 
@@ -15,6 +15,61 @@ _Centers: TypeAlias = tuple[Float64Array, Int32Array, float, int, int]
 _Medoids: TypeAlias = tuple[Int32Array, Int32Array, float, int, int]
 # row starts, column indices
 _Connectivity: TypeAlias = tuple[NDArray[Any], Int32Array]
+# centres (flat), labels, inertia, counts, steps, rows since the last reassignment
+_MiniBatch: TypeAlias = tuple[Float64Array, Int32Array, float, Float64Array, int, int]
+# labels, lower bounds, converged
+_MixtureRun: TypeAlias = tuple[Int32Array, Float64Array, bool]
+# weights, means, covariances, precision factors; all flat
+_Gaussians: TypeAlias = tuple[Float64Array, Float64Array, Float64Array, Float64Array]
+# labels, log densities, certainties, probabilities (flat)
+_MixturePrediction: TypeAlias = tuple[Int32Array, Float64Array, Float64Array, Float64Array]
+
+class _Call(TypedDict):
+    X: Data
+    n_jobs: int | None
+    progress: Progress | None
+
+class _Weighted(_Call):
+    sample_weight: Float64Array | None
+
+class _KMeans(_Weighted):
+    n_clusters: int
+    init: str | FloatArray
+    n_init: int
+    max_iter: int
+    tol: float
+    seed: int
+
+class _MiniBatches(_KMeans):
+    batch_size: int
+    max_no_improvement: int | None
+    init_size: int | None
+    reassignment_ratio: float
+    compute_labels: bool
+
+class _Kernel(_Call):
+    kernel: str
+    gamma: float | None
+    degree: int
+    coef0: float
+
+class _Canopies(_Weighted):
+    centers: Data | None
+    radius: float
+    metric: Metric
+
+class _Mixture(_Weighted):
+    n_components: int
+    covariance_type: str
+    tol: float
+    reg_covar: float | None
+    max_iter: int
+    n_init: int
+    init_params: str | Int32Array
+    weights_init: Float64Array | None
+    means_init: Float64Array | None
+    precisions_init: Float64Array | None
+    seed: int
 
 __version__: str
 EARTH_RADIUS_KM: float
@@ -31,20 +86,111 @@ def kmeans_plusplus(
     n_jobs: int | None,
     progress: Progress | None,
 ) -> Int32Array: ...
-def kmeans(
+def kmeans(*, spherical: bool, algorithm: str, **rest: Unpack[_KMeans]) -> _Centers: ...
+def kmedians(**rest: Unpack[_KMeans]) -> _Centers: ...
+def xmeans(*, max_clusters: int, alpha: None, **rest: Unpack[_KMeans]) -> _Centers: ...
+def gmeans(*, max_clusters: int, alpha: float, **rest: Unpack[_KMeans]) -> _Centers: ...
+def cop_kmeans(
+    *, must_link: Int32Array | None, cannot_link: Int32Array | None, **rest: Unpack[_KMeans]
+) -> _Centers: ...
+def minibatch_kmeans(**rest: Unpack[_MiniBatches]) -> _MiniBatch: ...
+def minibatch_step(
     *,
-    X: Data,
-    spherical: bool,
+    cluster_centers_: FloatArray | None,
+    counts: Float64Array | None,
+    n_steps: int,
+    waited: int,
+    **rest: Unpack[_MiniBatches],
+) -> _MiniBatch: ...
+
+# ..., the splits' centres (flat), what follows each
+def bisecting_kmeans(
+    *, bisecting_strategy: str, **rest: Unpack[_KMeans]
+) -> tuple[*_Centers, Float64Array, Int32Array]: ...
+def bisecting_predict(
+    *,
+    split_centers: Float64Array,
+    split_next: Int32Array,
+    cluster_centers_: FloatArray,
+    **rest: Unpack[_Weighted],
+) -> tuple[Int32Array, float]: ...
+
+# ..., memberships (flat)
+def fuzzy_cmeans(*, m: float, **rest: Unpack[_KMeans]) -> tuple[*_Centers, Float64Array]: ...
+def fuzzy_predict(
+    *, cluster_centers_: FloatArray, m: float, **rest: Unpack[_Weighted]
+) -> tuple[Float64Array, float]: ...
+
+# ..., positions (flat), U-matrix (flat)
+def self_organizing_map(
+    *,
+    n_rows: int,
+    n_columns: int,
+    topology: str,
+    initial_sigma: float | None,
+    final_sigma: float,
+    n_epochs: int,
+    init: object,
+    seed: int,
+    **rest: Unpack[_Weighted],
+) -> tuple[*_Centers, Float64Array, Float64Array]: ...
+
+# centres, labels, inertia, iterations, clusters found, gamma
+def kernel_kmeans(
+    *,
     n_clusters: int,
-    init: str | FloatArray,
+    init: Int32Array | None,
     n_init: int,
     max_iter: int,
-    tol: float,
     seed: int,
     sample_weight: Float64Array | None,
-    n_jobs: int | None,
-    progress: Progress | None,
-) -> _Centers: ...
+    **rest: Unpack[_Kernel],
+) -> tuple[_Predictor, Int32Array, float, int, int, float]: ...
+def kernel_kmeans_predict(
+    *,
+    training: FloatArray | None,
+    members: Int32Array,
+    parts: Float64Array,
+    squared_lengths: Float64Array,
+    **rest: Unpack[_Kernel],
+) -> Int32Array: ...
+
+# centres (flat), weights, links, features
+def birch(
+    *,
+    links: Int32Array | None,
+    features: Float64Array | None,
+    threshold: float,
+    branching_factor: int,
+    **rest: Unpack[_Weighted],
+) -> tuple[Float64Array, Float64Array, Int32Array, Float64Array]: ...
+def canopy_centers(**rest: Unpack[_Canopies]) -> Int32Array: ...
+def canopy_members(**rest: Unpack[_Canopies]) -> _Connectivity: ...
+def gaussian_mixture(**rest: Unpack[_Mixture]) -> tuple[_MixtureRun, _Gaussians]: ...
+
+# ..., priors, posterior
+def bayesian_mixture(
+    *,
+    weight_concentration_prior_type: str,
+    weight_concentration_prior: float | None,
+    mean_precision_prior: float | None,
+    mean_prior: Float64Array | None,
+    degrees_of_freedom_prior: float | None,
+    covariance_prior: Float64Array | None,
+    log_weights: Float64Array | None,
+    **rest: Unpack[_Mixture],
+) -> tuple[_MixtureRun, _Gaussians, tuple[Any, ...], tuple[Float64Array, ...]]: ...
+def multi_view_mixture(
+    *, view_sizes: Int32Array, coupling: float, decay: float, **rest: Unpack[_Mixture]
+) -> tuple[_MixtureRun, list[_Gaussians]]: ...
+def mixture_predict(
+    *,
+    views: list[tuple[Float64Array, Float64Array, Float64Array]],
+    log_weights: Float64Array | None,
+    with_probabilities: bool,
+    **rest: Unpack[_Call],
+) -> _MixturePrediction: ...
+def count_parameters(*, covariance_type: str, n_components: int, n_features: int) -> int: ...
 
 # labels, inertia
 def kmeans_predict(

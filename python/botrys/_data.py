@@ -123,6 +123,18 @@ def alike(a: Data, b: Data) -> tuple[Data, Data]:
     return as_points(kind(a), "X"), as_points(kind(b), "X")
 
 
+def joined(a: Data, b: Data) -> Data:
+    """The rows of `a` and then those of `b`, which are of the same kind."""
+    if isinstance(a, Items):
+        starts = np.concatenate([a.starts, a.starts[-1] + b.starts[1:]])
+        return Items(np.concatenate([a.values, b.values]), starts, a.columns)
+    if is_sparse(a):
+        from scipy import sparse
+
+        return as_points(sparse.vstack([a, b]))
+    return np.concatenate([a, b])
+
+
 def shown(data: Data, metric: Metric) -> Table:
     """Rows as users give them, with labels for codes."""
     if isinstance(data, Items):

@@ -55,8 +55,23 @@ class Job:
 def _fitted(model):
     result = {"labels": model.labels_}
     match model:
-        case botrys.KMeans():
+        case (
+            botrys.KMeans()
+            | botrys.MiniBatchKMeans()
+            | botrys.BisectingKMeans()
+            | botrys.XMeans()
+            | botrys.GMeans()
+            | botrys.COPKMeans()
+        ):
             result |= {"centers": model.cluster_centers_, "total": np.sqrt(model.inertia_)}
+        case botrys.KMedians() | botrys.Canopy():
+            result |= {"centers": model.cluster_centers_, "total": np.float64(model.inertia_)}
+        case botrys.FuzzyCMeans():
+            result |= {"widths": model.membership_, "total": np.sqrt(model.inertia_)}
+        case botrys.GaussianMixture() | botrys.BayesianGaussianMixture():
+            result["widths"] = model.weights_
+        case botrys.Birch():
+            result["centers"] = model.subcluster_centers_
         case botrys.KPrototypes() | botrys.TimeSeriesKMeans():
             centers = model.cluster_centers_.reshape(model.n_clusters, -1).astype(float)
             result |= {"centers": centers, "total": np.sqrt(model.inertia_)}
@@ -83,6 +98,28 @@ def _fitted(model):
 
 def _seeded(estimator, settings, **keywords):
     return estimator(settings.k, random_state=0, **keywords)
+
+
+def _growing(estimator, settings, **keywords):
+    return estimator(max_clusters=settings.k, random_state=0, **keywords)
+
+
+def _bayesian(settings, **keywords):
+    return botrys.BayesianGaussianMixture(
+        n_components=settings.k, tol=1e9, random_state=0, **keywords
+    )
+
+
+def _birch(settings, **keywords):
+    return botrys.Birch(threshold=settings.eps / 4, n_clusters=settings.k, **keywords)
+
+
+def _canopy(settings, **keywords):
+    return botrys.Canopy(t2=2 * settings.eps, **keywords)
+
+
+def _map(settings, **keywords):
+    return botrys.SelfOrganizingMap(4, 5, n_clusters=settings.k, **keywords)
 
 
 def _dbscan(settings, **keywords):
@@ -169,6 +206,49 @@ _DENSITY = "labels noise metric precomputed sparse weights"
 _TREE = "labels tree metric precomputed"
 JOBS = (
     Job("KMeans", make=partial(_seeded, botrys.KMeans), traits="labels k weights"),
+    Job(
+        "hartigan-wong",
+        make=partial(_seeded, botrys.KMeans, algorithm="hartigan-wong"),
+        traits="labels k weights",
+    ),
+    Job(
+        "MiniBatchKMeans",
+        make=partial(_seeded, botrys.MiniBatchKMeans),
+        traits="labels k weights samples",
+    ),
+    Job(
+        "BisectingKMeans",
+        make=partial(_seeded, botrys.BisectingKMeans, init="k-means++"),
+        traits="labels k weights",
+    ),
+    Job("KMedians", make=partial(_seeded, botrys.KMedians), traits="labels k weights"),
+    Job("COPKMeans", make=partial(_seeded, botrys.COPKMeans), traits="labels k weights"),
+    Job(
+        "FuzzyCMeans",
+        make=partial(_seeded, botrys.FuzzyCMeans, max_iter=20),
+        traits="labels k weights samples",
+    ),
+    Job(
+        "KernelKMeans",
+        make=partial(_seeded, botrys.KernelKMeans, n_init=2),
+        traits="labels k weights all_pairs",
+    ),
+    Job("XMeans", make=partial(_growing, botrys.XMeans), traits="labels weights"),
+    Job("GMeans", make=partial(_growing, botrys.GMeans), traits="labels weights"),
+    Job("Birch", make=_birch, traits="labels weights"),
+    Job("Canopy", make=_canopy, traits="labels weights metric"),
+    Job("SelfOrganizingMap", make=_map, traits="labels weights"),
+    Job(
+        "GaussianMixture",
+        make=partial(_seeded, botrys.GaussianMixture, tol=0.1),
+        traits="labels k weights",
+    ),
+    Job("BayesianGaussianMixture", make=_bayesian, traits="labels k weights"),
+    Job(
+        "MultiViewMixture",
+        make=partial(_seeded, botrys.MultiViewMixture, tol=1e9),
+        traits="labels k weights",
+    ),
     Job("kmeans_plusplus", _seeds, traits="k weights"),
     Job("fasterpam", make=partial(_seeded, botrys.KMedoids), traits=_MEDOID),
     Job("pam", make=partial(_seeded, botrys.KMedoids, method="pam"), traits=_MEDOID),

@@ -108,7 +108,7 @@ class Clusterer(ClusterMixin, Estimator):
     ) -> NDArray[np.signedinteger[Any]]:
         """Call `fit` with these arguments and return `labels_`."""
         self.fit(X, sample_weight=sample_weight)
-        return self.labels_
+        return self.labels_ if hasattr(self, "labels_") else self.predict(X)
 
 
 def count_runs(n_init: int | str, is_random: bool) -> int:

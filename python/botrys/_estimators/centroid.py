@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Callable, Iterator
-from typing import Any, Self
-
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import Self
 
 from botrys import _core
-from botrys._distance import distances_between
-from botrys._estimators.base import CenterClusterer, count_runs
-from botrys._input import as_matrix, as_points, as_weights
-from botrys._options import as_random_state, as_seed, check_choice, progress_bar
-from botrys._types import Data, FloatArray, Int32Array, Metric, RandomSource, Table, Weights
+from botrys._estimators.means import Init, MeansClusterer
+from botrys._input import as_points
+from botrys._options import check_choice
+from botrys._types import RandomSource, Table, Weights
 
 
-class KMeans(CenterClusterer):
+class KMeans(MeansClusterer):
     """k-means: centres that make the sum of squared distances to their rows small.
 
     This is Lloyd's algorithm. Bounds spare most distances without changing the result, and a row
@@ -44,8 +38,9 @@ class KMeans(CenterClusterer):
         An integer gives the same result at any number of threads.
     copy_x : bool, default=True
         Unused, since `X` is never changed.
-    algorithm : {"lloyd", "elkan"}, default="lloyd"
-        A hint that never changes the result.
+    algorithm : {"lloyd", "elkan", "hartigan-wong"}, default="lloyd"
+        The first two give the same result. "hartigan-wong" is the exchange method, for dense rows
+        and the Euclidean metric: it ends only when no single row can move for a gain.
     metric : {"euclidean", "cosine"}, default="euclidean"
         "cosine" is spherical k-means, for text and embeddings. Only the rows' directions count, the
         centres have unit length, and the inertia is the sum of cosine distances.
@@ -79,14 +74,13 @@ class KMeans(CenterClusterer):
     array([1, 0], dtype=int32)
     """
 
-    cluster_centers_: FloatArray
-    labels_: Int32Array
+    _takes_sparse = True
 
     def __init__(
         self,
         n_clusters: int = 8,
         *,
-        init: str | ArrayLike | Callable[..., ArrayLike] = "k-means++",
+        init: Init = "k-means++",
         n_init: int | str = "auto",
         max_iter: int = 300,
         tol: float = 1e-4,
@@ -109,11 +103,6 @@ class KMeans(CenterClusterer):
         self.metric = metric
         self.n_jobs = n_jobs
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
-
     def fit(self, X: Table, y: object = None, sample_weight: Weights = None) -> Self:
         """Find the centres.
 
@@ -131,90 +120,15 @@ class KMeans(CenterClusterer):
         KMeans
             This estimator.
         """
-        check_choice("algorithm", self.algorithm, ("lloyd", "elkan"))
         check_choice("metric", self.metric, ("euclidean", "cosine"))
         points = as_points(X)
-        weights = as_weights(sample_weight, points.shape[0])
-        with progress_bar(self.verbose, "KMeans") as progress:
-            best = None
-            for init, n_init, seed in self._starts(points):
-                run = _core.kmeans(
-                    X=points,
-                    n_clusters=self.n_clusters,
-                    spherical=self.metric == "cosine",
-                    init=init,
-                    n_init=n_init,
-                    max_iter=self.max_iter,
-                    tol=self.tol,
-                    seed=seed,
-                    sample_weight=weights,
-                    n_jobs=self.n_jobs,
-                    progress=progress,
-                )
-                if best is None or run[2] < best[2]:
-                    best = run
-        assert best is not None
-        self._record(X, points, Metric(self.metric))
-        centers, self.labels_, self.inertia_, self.n_iter_, n_clusters_found = best
-        self._unrounded_centers = centers.reshape(-1, points.shape[1])
-        self.cluster_centers_ = self._unrounded_centers.astype(points.dtype, copy=False)
-        rounded = self.cluster_centers_ is not self._unrounded_centers
-        self._rounded_bytes = bytearray(self.cluster_centers_.data if rounded else b"")
-        return self._finish_fit(n_clusters_found)
-
-    def predict(self, X: Table) -> Int32Array:
-        """The nearest centre of each row of `X`, as an array of shape (n_samples,)."""
-        return self._assign(X, None, with_inertia=False)[0]
-
-    def score(self, X: Table, y: object = None, sample_weight: Weights = None) -> float:
-        """Minus the inertia of `X` about the centres, so that higher is better."""
-        return -self._assign(X, sample_weight, with_inertia=True)[1]
-
-    def transform(self, X: Table) -> Table:
-        """The distance from each row of `X` to each centre, of shape (n_samples, n_clusters)."""
-        points = self._new_data(X)
-        float32 = points.dtype == np.asarray(self.cluster_centers_).dtype == np.float32
-        return distances_between(
-            points, self._centers(), self._metric, self.n_jobs, float32=float32
+        run = self._solve(
+            _core.kmeans,
+            points,
+            sample_weight,
+            n_clusters=self.n_clusters,
+            tol=self.tol,
+            spherical=self.metric == "cosine",
+            algorithm=self.algorithm,
         )
-
-    def _starts(self, points: Data) -> Iterator[tuple[str | FloatArray, int, int]]:
-        """The init, n_init and seed of each call to the core."""
-        init = self.init
-        n_init = count_runs(
-            self.n_init, init == "random" if isinstance(init, str) else callable(init)
-        )
-        if isinstance(init, str):
-            yield init, n_init, as_seed(self.random_state)
-        elif callable(init):
-            random_state = as_random_state(self.random_state)
-            for _ in range(n_init):
-                centers = init(points, self.n_clusters, random_state=random_state)
-                yield as_matrix(centers, "init"), 1, 0
-        else:
-            if n_init > 1:
-                message = f"n_init={n_init} is ignored: given centres make every run the same"
-                warnings.warn(message, RuntimeWarning, stacklevel=3)
-            yield as_matrix(init, "init"), 1, 0
-
-    def _centers(self) -> FloatArray:
-        """`cluster_centers_`, unrounded if it is still as `fit` left it."""
-        public = as_matrix(self.cluster_centers_, "cluster_centers_")
-        exact = self._unrounded_centers
-        if public is exact or public.dtype != np.float32 or public.shape != exact.shape:
-            return public
-        return exact if self._rounded_bytes == public.data else public
-
-    def _assign(
-        self, X: Table, sample_weight: Weights, *, with_inertia: bool
-    ) -> tuple[Int32Array, float]:
-        points = self._new_data(X)
-        return _core.kmeans_predict(
-            X=points,
-            cluster_centers_=self._centers(),
-            spherical=self._metric.kind == "cosine",
-            with_inertia=with_inertia,
-            sample_weight=as_weights(sample_weight, points.shape[0]),
-            n_jobs=self.n_jobs,
-            progress=None,
-        )
+        return self._keep_run(X, points, run, self.metric)
