@@ -129,4 +129,50 @@ TABLE = [
     ),
     Row("DBSCAN, cosine, TF-IDF of 8,000 documents", Case("text-dbscan", documents(8_000)), 2),
     Row("HDBSCAN, cosine, TF-IDF of 8,000 documents", Case("text-hdbscan", documents(8_000)), 2),
+    Row(
+        "20 EM steps, full, blobs(100,000, 16, 16), k=16",
+        Case("em-full", blobs(100_000, 16, 16), k=16),
+        2,
+    ),
+    Row("20 EM steps, diagonal, pca50, k=32", Case("em-diag", pca(50), k=32), 2),
+    Row(
+        "20 variational steps, full, blobs(30,000, 8, 10), k=10",
+        Case("bayesian", blobs(30_000, 8, 10), k=10),
+        2,
+    ),
+    Row(
+        "20 co-EM steps, two views, blobs(30,000, 16, 10), k=10",
+        Case("multi-view", blobs(30_000, 16, 10), k=10),
+        2,
+    ),
+    Row(
+        "20 steps of fuzzy c-means, blobs(100,000, 8, 10), k=10",
+        Case("fuzzy", blobs(100_000, 8, 10), k=10),
+        10,
+    ),
+    Row(
+        "`MiniBatchKMeans(100).fit`, blobs(1,000,000, 32, 100) float32",
+        Case("minibatch", blobs(1_000_000, 32, 100, "float32"), k=100),
+        30,
+    ),
+    Row("`BisectingKMeans(32).fit`, pca50", Case("bisecting", pca(50), k=32), 2),
+    Row("Hartigan-Wong, 20,000 of pca50, k=20", Case("hartigan-wong", pca(50, 20_000), k=20), 2),
+    Row("k-medians, 20,000 of pca10, k=20", Case("kmedians", pca(10, 20_000), k=20), 2),
+    Row("X-means, blobs(50,000, 8, 20)", Case("xmeans", blobs(50_000, 8, 20), k=20), 2),
+    Row("G-means, blobs(50,000, 8, 20)", Case("gmeans", blobs(50_000, 8, 20), k=20), 2),
+    Row("COP-k-means, 2,000 of pca10, 40 pairs, k=10", Case("cop-kmeans", pca(10, 2_000), k=10), 2),
+    Row(
+        "Kernel k-means, 3,000 of pca50, k=10, 3 starts",
+        Case("kernel-kmeans", pca(50, 3_000), k=10),
+        2,
+    ),
+    Row("Self-organising map, 10 x 10, 5,000 of pca10", Case("som", pca(10, 5_000), k=100), 2),
+    Row(
+        "BIRCH, blobs(200,000, 3, 30), threshold 1, 30 clusters",
+        Case("birch", blobs(200_000, 3, 30), k=30, eps=1),
+        1.5,
+    ),
+    Row(
+        "Canopies, blobs(100,000, 8, 30), radius 5", Case("canopy", blobs(100_000, 8, 30), eps=5), 2
+    ),
 ]

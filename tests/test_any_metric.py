@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import squareform
 
 import botrys
+from support import twins
 from support.checks import assert_same_partition
 from support.data import each, radius
 from support.jobs import ESTIMATORS, Settings, assert_close, assert_identical, jobs_with
@@ -98,6 +99,10 @@ def test_predict_follows_the_distances_to_the_training_rows(job, kind):
     fitted, new = np.arange(120), np.arange(120, 160)
     model = job.fit(take(X, fitted), settings, metric=kind.metric)
     labels = model.predict(take(X, new))
+    if job.name == "Canopy":
+        centers = twins.canopy_centers(D[:120, :120], settings.eps)
+        assert_array_equal(labels, D[120:, centers].argmin(axis=1))
+        return
     given = job.fit(D[:120, :120], settings, metric="precomputed")
     if job.has("tree"):
         assert_array_equal(labels, model.labels_[D[120:, :120].argmin(axis=1)])

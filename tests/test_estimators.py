@@ -22,9 +22,12 @@ CLASSES = [value for name in botrys.__all__ if hasattr(value := getattr(botrys, 
 
 
 def expected_failures(estimator):
-    if "random_state" not in estimator.get_params():
+    if isinstance(estimator, botrys.Birch | botrys.Canopy):
+        reason = "the check shuffles the rows, whose order matters to a single pass"
+    elif "random_state" in estimator.get_params():
+        reason = "a weight equals copies of the row only from a given start"
+    else:
         return {}
-    reason = "a weight equals copies of the row only from a given start"
     continuous = {"check_clustering": "no two of its values are one category"}
     return (continuous if isinstance(estimator, botrys.KModes) else {}) | {
         "check_sample_weight_equivalence_on_dense_data": reason,
@@ -55,7 +58,8 @@ def test_scikit_learns_attributes_are_kept(name):
     X, _ = three_blobs()
     ours, theirs = getattr(botrys, name)().fit(X), getattr(sklearn.cluster, name)().fit(X)
     for attribute, value in vars(theirs).items():
-        if attribute.endswith("_") and not attribute.startswith("_"):
+        is_private_node = attribute in ("root_", "dummy_leaf_")  # of Birch's tree
+        if attribute.endswith("_") and not attribute.startswith("_") and not is_private_node:
             assert np.ndim(getattr(ours, attribute)) == np.ndim(value), attribute
 
 

@@ -57,7 +57,10 @@ def test_other_units(job, unit, d):
 
 
 @each("d", (2, 40))
-@each("job", [job for job in JOBS if job.has("labels") or job.name == "silhouette"])
+@each(
+    "job",
+    [job for job in jobs_with(without="global") if job.has("labels") or job.name == "silhouette"],
+)
 def test_a_sentinel_row(job, d):
     X = np.vstack([three_blobs(d)[0] * 0.001, np.full(d, -1e9)])
     groups = np.append(y, -1 if job.has("noise") else 3)
@@ -276,7 +279,7 @@ def test_input_is_left_alone(job, dtype):
     assert_array_equal(keywords.get("sample_weight", 1 + y), 1 + y)
 
 
-@each("job", jobs_with("weights", "labels"))
+@each("job", jobs_with("weights", "labels", without="significance"))
 def test_a_row_of_weight_zero_is_no_bridge(job):
     X, weights = np.c_[[0, 0.1, 0.2, 1, 1.8, 1.9, 2]], [1, 1, 1, 0, 1, 1, 1]
     labels = job(X, Settings(k=2, eps=0.85, min_samples=2), sample_weight=weights)["labels"]

@@ -49,8 +49,8 @@ def test_ctrl_c(job, hard_points):
     X, keywords = hard_points, {}
     if job.has("matrix"):
         X, keywords = X[:8000], {"metric": "minkowski", "p": 1.7}
-    if job.name == "CLARA":
-        keywords = {"n_sampling_iter": 1000}
+    longer = {"CLARA": {"n_sampling_iter": 1000}, "SelfOrganizingMap": {"n_epochs": 1000}}
+    keywords |= longer.get(job.name, {})
     settings = Settings(k=3000 if job.has("k") and not job.has("all_pairs") else 10, eps=3)
     before = job(three_blobs()[0])
     assert seconds_to_stop(lambda: job(X, settings, n_jobs=2, **keywords)) < 3

@@ -182,3 +182,39 @@ def test_gower(record):
     metric = botrys.distances.Gower(weights=params["weights"], asymmetric=asymmetric)
     D = botrys.pairwise_distances(frame, metric=metric)
     assert_allclose(squareform(D), record["result"]["distances"], rtol=1e-9)
+
+
+@recorded("kmeans", "Hartigan-Wong")
+def test_hartigan_wong(X, params, result):
+    start = np.array(params["init_centers"])
+    model = botrys.KMeans(params["k"], init=start, algorithm="hartigan-wong").fit(X)
+    assert_array_equal(model.labels_, result["labels"])
+    assert model.inertia_ == pytest.approx(result["total_within_ss"], rel=1e-9)
+
+
+@recorded("cmeans")
+def test_fuzzy_cmeans(X, params, result):
+    start = np.array(params["init_centers"])
+    model = botrys.FuzzyCMeans(params["k"], m=params["m"], init=start, tol=1e-20, max_iter=10_000)
+    assert_allclose(model.fit(X).membership_, result["membership"], atol=1e-5)
+    assert_allclose(model.cluster_centers_, result["centers"], rtol=1e-5, atol=1e-5)
+    assert model.inertia_ == pytest.approx(result["objective"], rel=1e-9)
+
+
+@recorded("mclust")
+def test_mclust(X, params, result):
+    model = botrys.GaussianMixture(
+        params["k"],
+        covariance_type=params["method"],
+        init_params=params["init_labels"],
+        reg_covar=0,
+        tol=1e-12,
+        max_iter=100_000,
+    ).fit(X)
+    assert model.n_parameters_ == result["n_parameters"]
+    if params["method"] == "VVE":  # mclust stops short of a maximum.
+        assert -model.bic(X) >= result["bic"] - 1e-6
+        return
+    assert -model.bic(X) == pytest.approx(result["bic"], rel=1e-7)
+    assert_array_equal(model.labels_, result["labels"])
+    assert_allclose(model.covariances_, result["covariances"], rtol=1e-3, atol=1e-4)

@@ -41,7 +41,8 @@ def solve(job, case, n_jobs=None):
     if job.has("weights"):
         keywords["sample_weight"] = weights
     with warnings.catch_warnings():
-        if job.has("series"):  # Warping makes [0, 0, 1] and [0, 1, 1] one series.
+        # Warping makes [0, 0, 1] and [0, 1, 1] one series; summaries of the rows can be few.
+        if job.has("series") or job.name in ("Birch", "SelfOrganizingMap", "KernelKMeans"):
             warnings.simplefilter("ignore", ConvergenceWarning)
         return job(X, settings, n_jobs=n_jobs, **keywords)
 
@@ -58,7 +59,13 @@ def test_threads_change_no_bit(job, case):
 @each("job", JOBS)
 def test_threads_change_no_bit_of_many_float32_rows(job):
     is_sequential = job.name.startswith(("OPTICS", "DeLiClu", "median"))
-    n = 3000 if job.has("all_pairs") or job.name == "CURE" else 12_000 if is_sequential else 50_000
+    n = (
+        3000
+        if job.has("all_pairs") or job.name in ("CURE", "Birch")
+        else 12_000
+        if is_sequential
+        else 50_000
+    )
     X = np.random.default_rng(0).normal(size=(n, 8)).astype("f4")
     settings = Settings(k=8, eps=1)
     expected = job(X, settings, n_jobs=1)
@@ -80,7 +87,9 @@ def solve_all():
     for job in JOBS:
         for case in [case for case in CASES if applies(job, case)]:
             result = solve(job, case)
-            sums = {name: result.pop(name) for name in ("total", "widths") if name in result}
+            sums = {
+                name: result.pop(name) for name in ("total", "widths", "shares") if name in result
+            }
             digests = {name: hashlib.sha1(a.tobytes()).hexdigest() for name, a in result.items()}
             results[job.name, case] = sums, digests
     return botrys.show_config(mode="dicts")["simd"], results

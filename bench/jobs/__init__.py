@@ -7,13 +7,16 @@ from bench.jobs.kmeans import KMeans, Lloyd, Seeding
 from bench.jobs.kmedoids import KMedoids
 from bench.jobs.linkage import OnCenters, OnMatrix, Single
 from bench.jobs.mean_shift import MeanShift
+from bench.jobs.mixture import Bayesian, Em, Fuzzy, MultiView
 from bench.jobs.optics import Optics
 from bench.jobs.pairwise import Pairwise
 from bench.jobs.predict import KMeansPredict, KMedoidsPredict
 from bench.jobs.sequences import Dtw, Levenshtein, SeriesKMeans
 from bench.jobs.silhouette import Silhouette
+from bench.jobs.stream import Birch, Canopy
 from bench.jobs.tables import Clara, Gower, KModes, KPrototypes
 from bench.jobs.text import TextDbscan, TextHdbscan, TextKMeans
+from bench.jobs.variants import Constrained, Growing, HartiganWong, Kernel, KMedians, Map, Namesake
 
 JOBS: dict[str, Job] = {
     "lloyd": Lloyd(),
@@ -43,4 +46,20 @@ JOBS: dict[str, Job] = {
     "text-kmeans": TextKMeans(),
     "text-dbscan": TextDbscan(),
     "text-hdbscan": TextHdbscan(),
+    "em-full": Em("full"),
+    "em-diag": Em("diag"),
+    "bayesian": Bayesian(),
+    "multi-view": MultiView(),
+    "fuzzy": Fuzzy(),
+    "minibatch": Namesake("MiniBatchKMeans"),
+    "bisecting": Namesake("BisectingKMeans"),
+    "hartigan-wong": HartiganWong(),
+    "kmedians": KMedians(),
+    "xmeans": Growing("XMeans"),
+    "gmeans": Growing("GMeans"),
+    "cop-kmeans": Constrained(),
+    "kernel-kmeans": Kernel(),
+    "som": Map(),
+    "birch": Birch(),
+    "canopy": Canopy(),
 }

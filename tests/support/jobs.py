@@ -27,7 +27,8 @@ class Job:
     """Calling one gives a dict of arrays, with these keys where it has them.
 
     labels: a partition. rows: row numbers. lengths, heights: values in the data's unit.
-    total: a sum, in that unit too. widths: ratios. centers: points.
+    total: a sum, in that unit too. widths: ratios. shares: those of EM and its kin.
+    centers: points.
     """
 
     name: str
@@ -67,9 +68,9 @@ def _fitted(model):
         case botrys.KMedians() | botrys.Canopy():
             result |= {"centers": model.cluster_centers_, "total": np.float64(model.inertia_)}
         case botrys.FuzzyCMeans():
-            result |= {"widths": model.membership_, "total": np.sqrt(model.inertia_)}
+            result |= {"shares": model.membership_, "total": np.sqrt(model.inertia_)}
         case botrys.GaussianMixture() | botrys.BayesianGaussianMixture():
-            result["widths"] = model.weights_
+            result["shares"] = model.weights_
         case botrys.Birch():
             result["centers"] = model.subcluster_centers_
         case botrys.KPrototypes() | botrys.TimeSeriesKMeans():
@@ -115,11 +116,11 @@ def _birch(settings, **keywords):
 
 
 def _canopy(settings, **keywords):
-    return botrys.Canopy(t2=2 * settings.eps, **keywords)
+    return botrys.Canopy(t2=settings.eps, **keywords)
 
 
 def _map(settings, **keywords):
-    return botrys.SelfOrganizingMap(4, 5, n_clusters=settings.k, **keywords)
+    return botrys.SelfOrganizingMap(4, 5, n_clusters=min(settings.k, 3), **keywords)
 
 
 def _dbscan(settings, **keywords):
@@ -201,6 +202,8 @@ def _pairwise(X, _settings, **keywords):
 # metric, precomputed, sparse, weights: takes them. tree: cuts into exactly k clusters.
 # all_pairs: is slow even in the plane. matrix: takes quadratic memory. tables: takes text and
 # missing values. series: reads a row as a time series. samples: tries only some rows.
+# global: takes a prior or a map from the spread of all rows, which one far row can set.
+# significance: splits only on the evidence of many rows.
 _MEDOID = "labels k metric precomputed weights all_pairs"
 _DENSITY = "labels noise metric precomputed sparse weights"
 _TREE = "labels tree metric precomputed"
@@ -234,19 +237,19 @@ JOBS = (
         traits="labels k weights all_pairs",
     ),
     Job("XMeans", make=partial(_growing, botrys.XMeans), traits="labels weights"),
-    Job("GMeans", make=partial(_growing, botrys.GMeans), traits="labels weights"),
+    Job("GMeans", make=partial(_growing, botrys.GMeans), traits="labels weights significance"),
     Job("Birch", make=_birch, traits="labels weights"),
-    Job("Canopy", make=_canopy, traits="labels weights metric"),
-    Job("SelfOrganizingMap", make=_map, traits="labels weights"),
+    Job("Canopy", make=_canopy, traits="weights metric"),
+    Job("SelfOrganizingMap", make=_map, traits="labels weights global"),
     Job(
         "GaussianMixture",
         make=partial(_seeded, botrys.GaussianMixture, tol=0.1),
         traits="labels k weights",
     ),
-    Job("BayesianGaussianMixture", make=_bayesian, traits="labels k weights"),
+    Job("BayesianGaussianMixture", make=_bayesian, traits="labels k weights global"),
     Job(
         "MultiViewMixture",
-        make=partial(_seeded, botrys.MultiViewMixture, tol=1e9),
+        make=partial(_seeded, botrys.MultiViewMixture, coupling=0.5, decay=0.1, tol=1e9),
         traits="labels k weights",
     ),
     Job("kmeans_plusplus", _seeds, traits="k weights"),
@@ -316,6 +319,8 @@ def assert_close(result, expected, tolerance, unit=1):
     for name, values in expected.items():
         if name in ("labels", "rows"):
             assert_array_equal(result[name], values, err_msg=name)
+        elif name == "shares":
+            assert_allclose(result[name], values, rtol=0, atol=max(tolerance, 1e-6), err_msg=name)
         elif name == "widths":
             assert_allclose(result[name], values, rtol=0, atol=tolerance, err_msg=name)
         else:

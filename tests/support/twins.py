@@ -199,3 +199,11 @@ def silhouette(D, labels):
     outside = np.where(members, np.inf, sums / sizes).min(axis=1)
     scale = np.maximum(inside, outside)
     return np.where(own_size > 1, (outside - inside) / np.where(scale > 0, scale, 1), 0)
+
+
+def canopy_centers(D, radius):
+    centers = []
+    for row in range(len(D)):
+        if not (D[row, centers] <= radius).any():
+            centers.append(row)
+    return centers

@@ -19,7 +19,7 @@ struct Kernel {
   };
 
   Kind kind = Kind::rbf;
-  /// Unless set, it is 2 over the mean of those distances between rows, or for a polynomial 1 / d.
+  /// Unless set, it is 2 over a trimmed mean of those distances, or for a polynomial 1 / d.
   std::optional<double> gamma = {};
   int degree = 3;
   double coef0 = 1;

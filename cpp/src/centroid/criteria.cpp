@@ -149,14 +149,20 @@ KMeansResult gmeans(Data points, const GrowingOptions& options, const Context& c
   const Grower::Judge judge = [&](const RowCopy& part, const KMeansResult& halves) {
     const double statistic = anderson_darling(project(part, halves.centers, 0, 1), runner);
     // With few rows for their columns, even a Gaussian has two humps along a line that was chosen
-    // for them. So half of the rows choose a line, and the others are tested.
+    // for them. So each half of the rows chooses a line, and the other is tested.
     const size_t n = part.data.rows;
     if (statistic <= critical || n < 4 || n > 20 * part.data.columns || part.data.columns < 4)
       return statistic - critical;
-    std::vector<Index> even;
-    for (size_t row = 0; row < n; row += 2) even.push_back(static_cast<Index>(row));
-    const KMeansResult line = grower.bisect(KMeansRows(part.data, runner).copy(even, part.weights));
-    return anderson_darling(project(part, line.centers, 1, 2), runner) - critical;
+    double highest = 0;
+    for (size_t choosing = 0; choosing < 2 && highest <= critical; ++choosing) {
+      std::vector<Index> half;
+      for (size_t row = choosing; row < n; row += 2) half.push_back(static_cast<Index>(row));
+      const KMeansResult line =
+          grower.bisect(KMeansRows(part.data, runner).copy(half, part.weights));
+      highest =
+          std::max(highest, anderson_darling(project(part, line.centers, 1 - choosing, 2), runner));
+    }
+    return highest - critical;
   };
   while (grower.split(judge, false)) {
   }

@@ -1,31 +1,35 @@
 #include "kernel_kmeans/gram.hpp"
 
+#include "base/random.hpp"
 #include "base/weights.hpp"
-#include "distance/sums.hpp"
 
 namespace botrys {
 namespace {
 
 using Kind = Kernel::Kind;
 
-/// Between all rows, and a sample of them.
-double mean_distance(const Distances& distances, const Block& all, Weights weights,
-                     Runner& runner) {
-  const Buffer<Index> present = present_rows(all.size(), weights, runner);
-  Buffer<Index> rows(std::min<size_t>(present.size(), 512));
-  for (size_t i = 0; i < rows.size(); ++i) rows[i] = present[i * present.size() / rows.size()];
+/// The mean distance within a sample of the rows. The top tenth is capped, so that a stray row does
+/// not set the scale.
+double typical_distance(const Distances& distances, size_t n, Weights weights, Runner& runner) {
+  const size_t count = std::min<size_t>(present_rows(n, weights, runner).size(), 192);
+  const std::vector<Index> rows = Random(0).distinct_rows(count, n, weights);
   Block sample;
   distances.load(Rows(rows), sample, runner);
-  const Buffer<double> sums = distance_sums(distances, sample, all, weights, runner);
-  double sum = 0;
-  double weight = 0;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    sum += weight_of(weights, rows[i]) * sums[i];
-    weight += weight_of(weights, rows[i]);
+  const size_t stride = round_up(count, strip_rows);
+  Buffer<double> tile(stride);
+  std::vector<double> gaps;
+  for (size_t i = 1; i < count; ++i) {
+    distances.tile(sample, {i, i + 1}, sample, {0, count}, tile.data(), stride);
+    std::copy_if(tile.data(), tile.data() + i, std::back_inserter(gaps),
+                 [](double gap) { return gap > 0; });
   }
-  return sum / weight /
-         (weights.empty() ? static_cast<double>(all.size())
-                          : std::accumulate(weights.begin(), weights.end(), 0.0));
+  if (gaps.empty()) return 1;
+  std::vector<double> ranked = gaps;
+  const auto cap = ranked.begin() + static_cast<std::ptrdiff_t>(ranked.size() * 9 / 10);
+  std::ranges::nth_element(ranked, cap);
+  double sum = 0;
+  for (const double gap : gaps) sum += std::min(gap, *cap);
+  return sum / static_cast<double>(gaps.size());
 }
 
 void require_symmetry(const Data& table) {
@@ -87,8 +91,7 @@ Gram::Gram(const Data& training, const Data* queries, const Kernel& kernel, Weig
     gamma_ = *kernel.gamma;
   } else {
     require(is_symmetric_, "a prediction needs the gamma of the fit");
-    const double mean = mean_distance(distances, others_, weights, runner);
-    gamma_ = mean > 0 ? 2 / mean : 1;
+    gamma_ = 2 / typical_distance(distances, size_, weights, runner);
   }
   require(gamma_ > 0 && gamma_ < infinity, "gamma must be positive and finite, not ", gamma_);
 }

@@ -131,6 +131,16 @@ def warn_if_fewer(found: int, n_clusters: int, stacklevel: int = 3) -> None:
         )
 
 
+def warn_if_few_rows(points: FloatArray, n_clusters: int, stacklevel: int) -> None:
+    """The same for soft clusters, which need not each be the likeliest of some row."""
+    distinct: set[bytes] = set()
+    for row in points:
+        distinct.add(row.tobytes())
+        if len(distinct) >= n_clusters:
+            return
+    warn_if_fewer(len(distinct), n_clusters, stacklevel + 2)
+
+
 class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     """A clusterer with one centre a cluster, whose `transform` gives the distances to them."""
 

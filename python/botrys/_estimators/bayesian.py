@@ -153,4 +153,4 @@ class BayesianGaussianMixture(SingleMixture):
             tuple(np.split(concentration, 2)) if is_process else concentration
         )
         self.degrees_of_freedom_ = freedom[0] if self.covariance_type == "tied" else freedom
-        return self._finish_fit()
+        return self._finish_fit(points)

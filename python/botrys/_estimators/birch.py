@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
 
 from botrys import _core
 from botrys._distance import distances_between
@@ -147,14 +145,7 @@ class Birch(CenterClusterer):
             return np.arange(len(centers))
         if hasattr(self.n_clusters, "fit_predict"):
             return np.asarray(clone(self.n_clusters).fit_predict(centers))
-        groups = ward_groups(centers, weights, self.n_clusters, self.n_jobs)
-        if len(groups) < self.n_clusters:
-            message = (
-                f"Found only {len(groups)} distinct subclusters for n_clusters={self.n_clusters}: "
-                "lower the threshold"
-            )
-            warnings.warn(message, ConvergenceWarning, stacklevel=5)
-        return groups
+        return ward_groups(centers, weights, self.n_clusters, self.n_jobs, "lower the threshold")
 
     def _centers(self) -> FloatArray:
         return as_matrix(self.subcluster_centers_, "subcluster_centers_")

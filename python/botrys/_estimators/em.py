@@ -12,7 +12,7 @@ from sklearn.base import DensityMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from botrys import _core
-from botrys._estimators.base import Estimator
+from botrys._estimators.base import Estimator, warn_if_few_rows
 from botrys._estimators.gaussians import Layout, flat
 from botrys._input import as_indices, as_weights
 from botrys._options import as_random_state, as_seed, progress_bar
@@ -115,7 +115,9 @@ class Mixture(DensityMixin, Estimator):
         self.lower_bound_ = self.lower_bounds_[-1] if self.n_iter_ else -np.inf
         return tuple(rest)
 
-    def _finish_fit(self) -> Self:
+    def _finish_fit(self, points: FloatArray) -> Self:
+        if not np.bincount(self.labels_, minlength=self.n_components).all():
+            warn_if_few_rows(points, self.n_components, stacklevel=3)
         if self.n_iter_ and not self.converged_:
             message = f"EM did not converge in {self.n_iter_} iterations: raise max_iter or tol"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)

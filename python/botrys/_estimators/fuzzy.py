@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Self
 
 from botrys import _core
+from botrys._estimators.base import warn_if_few_rows
 from botrys._estimators.means import Init, MeansClusterer
 from botrys._input import as_matrix, as_weights
 from botrys._types import Float64Array, RandomSource, Table, Weights
@@ -81,7 +82,9 @@ class FuzzyCMeans(MeansClusterer):
         )
         self.membership_ = run[5].reshape(len(points), -1)
         self._m = self.m
-        return self._keep_run(X, points, run)
+        if run[4] < self.n_clusters:
+            warn_if_few_rows(points, self.n_clusters, stacklevel=2)
+        return self._keep_run(X, points, (*run[:4], self.n_clusters))
 
     def predict_proba(self, X: Table) -> Float64Array:
         """The memberships of the rows of `X`, of shape (n_samples, n_clusters)."""

@@ -28,7 +28,8 @@ class KernelKMeans(Clusterer):
         ``(gamma * x @ y + coef0) ** degree``, or the values in `X`, which then has a column for
         each training row.
     gamma : float, optional
-        By default it is 2 over the mean of those distances, or ``1 / n_features`` for a polynomial.
+        By default it is 2 over a trimmed mean of those distances in a sample of the rows, or
+        ``1 / n_features`` for a polynomial.
     degree : int, default=3
     coef0 : float, default=1.0
     init : array-like of shape (n_samples,), optional

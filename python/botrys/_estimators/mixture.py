@@ -123,7 +123,7 @@ class GaussianMixture(SingleMixture):
         self.n_parameters_ = _core.count_parameters(
             covariance_type=self.covariance_type, n_components=self.n_components, n_features=d
         )
-        return self._finish_fit()
+        return self._finish_fit(points)
 
     def aic(self, X: Table, sample_weight: Weights = None) -> float:
         """Akaike's information criterion on `X`. Lower is better."""

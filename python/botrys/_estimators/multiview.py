@@ -121,13 +121,11 @@ class MultiViewMixture(Mixture):
             self.precisions_cholesky_,
             self.precisions_,
         ) = map(list, zip(*map(Layout.shown_gaussians, self._layouts, views), strict=True))
-        return self._finish_fit()
+        return self._finish_fit(table)
 
     def _columns_of(self, X: Table, d: int) -> list[IntArray]:
         if self.views is None:
-            if d < 2:
-                raise ValueError(f"X has {d} feature(s), too few for two views")
-            return np.array_split(np.arange(d), 2)
+            return np.array_split(np.arange(d), min(d, 2))
         positions: dict[Any, int] = {j: j for j in range(d)}
         if is_frame(X):
             positions |= {name: j for j, name in enumerate(X.columns) if isinstance(name, str)}

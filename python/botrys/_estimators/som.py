@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from botrys import _core
-from botrys._estimators.base import warn_if_fewer
 from botrys._estimators.means import MeansClusterer
 from botrys._estimators.regroup import ward_groups
 from botrys._input import as_matrix, as_weights
@@ -140,8 +139,8 @@ class SelfOrganizingMap(MeansClusterer):
             return np.arange(len(units), dtype=np.int32)
         hits = np.bincount(best, weights, len(units)).astype(float)
         used = hits > 0
-        groups = ward_groups(units[used], hits[used], self.n_clusters, self.n_jobs)
-        warn_if_fewer(len(groups), self.n_clusters, stacklevel=4)
+        cure = "no more units have rows; take a larger map, or remove far outliers"
+        groups = ward_groups(units[used], hits[used], self.n_clusters, self.n_jobs, cure)
         nearest_used, _ = _core.kmeans_predict(
             X=units,
             cluster_centers_=units[used],
