@@ -49,3 +49,11 @@ use_installed() {
   rm -rf "$work/$1-app"
   build "$1-app" examples/cpp -Dbotrys_ROOT="$outside/$1" "${@:2}"
 }
+
+# run_examples NAME REQUIREMENT: installs into a clean environment outside the checkout.
+run_examples() (
+  cd "$outside"
+  python3 -m venv "$1"
+  env -u CMAKE_INCLUDE_PATH -u CMAKE_GENERATOR "$1/bin/pip" install -q "$2"
+  for example in "$root"/examples/*.py; do "$1/bin/python" "$example"; done
+)

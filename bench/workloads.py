@@ -160,7 +160,7 @@ TABLE = [
     Row("k-medians, 20,000 of pca10, k=20", Case("kmedians", pca(10, 20_000), k=20), 2),
     Row("X-means, blobs(50,000, 8, 20)", Case("xmeans", blobs(50_000, 8, 20), k=20), 2),
     Row("G-means, blobs(50,000, 8, 20)", Case("gmeans", blobs(50_000, 8, 20), k=20), 2),
-    Row("COP-k-means, 2,000 of pca10, 40 pairs, k=10", Case("cop-kmeans", pca(10, 2_000), k=10), 2),
+    Row("COP-k-means, 500 of pca10, 10 pairs, k=10", Case("cop-kmeans", pca(10, 500), k=10), 2),
     Row(
         "Kernel k-means, 3,000 of pca50, k=10, 3 starts",
         Case("kernel-kmeans", pca(50, 3_000), k=10),

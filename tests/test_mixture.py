@@ -51,6 +51,10 @@ def test_equals_scikit_learn(name, kind, d):
     theirs = from_labels(getattr(sklearn.mixture, name), groups)(**options).fit(X)
     for attribute, value in vars(theirs).items():
         if attribute.endswith("_"):
+            if attribute.startswith(
+                "lower_bound"
+            ):  # scikit-learn's tied model has an axis to spare.
+                value = np.squeeze(value)
             assert np.shape(getattr(ours, attribute)) == np.shape(value), attribute
             assert_allclose(getattr(ours, attribute), value, 1e-7, 1e-9, err_msg=attribute)
     for method in ("predict", "predict_proba", "score_samples", "score", "aic", "bic"):

@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 
-from bench import distances
 from bench.jobs.base import Contestant, Job, Verdict, random_centers
 
 STEPS = 20
@@ -170,8 +169,9 @@ class Fuzzy(FromCenters):
 
 
 def _skfuzzy(case, X, start):
+    from scipy.spatial.distance import cdist
     from skfuzzy import cmeans
 
-    nearness = distances.between(case, start, X) ** -2.0
+    nearness = 1 / cdist(start, X, "sqeuclidean")
     memberships = nearness / nearness.sum(axis=0)
     return lambda _: cmeans(X.T, case.k, 2, 0, STEPS + 1, memberships), lambda fit: fit[0]

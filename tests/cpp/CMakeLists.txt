@@ -13,7 +13,9 @@ add_executable(botrys_tests
   test_mean_shift.cpp
   test_measures.cpp
   test_medoid.cpp
-  test_validity.cpp)
+  test_mixture.cpp
+  test_validity.cpp
+  test_variants.cpp)
 target_link_libraries(botrys_tests PRIVATE botrys::botrys doctest::doctest Threads::Threads)
 if(BOTRYS_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS CXX)

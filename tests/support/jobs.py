@@ -202,7 +202,7 @@ def _pairwise(X, _settings, **keywords):
 # metric, precomputed, sparse, weights: takes them. tree: cuts into exactly k clusters.
 # all_pairs: is slow even in the plane. matrix: takes quadratic memory. tables: takes text and
 # missing values. series: reads a row as a time series. samples: tries only some rows.
-# global: takes a prior or a map from the spread of all rows, which one far row can set.
+# global: spreads a map over all rows, so that one far row can stretch it.
 # significance: splits only on the evidence of many rows.
 _MEDOID = "labels k metric precomputed weights all_pairs"
 _DENSITY = "labels noise metric precomputed sparse weights"
@@ -228,7 +228,7 @@ JOBS = (
     Job("COPKMeans", make=partial(_seeded, botrys.COPKMeans), traits="labels k weights"),
     Job(
         "FuzzyCMeans",
-        make=partial(_seeded, botrys.FuzzyCMeans, max_iter=20),
+        make=partial(_seeded, botrys.FuzzyCMeans, m=1.2, max_iter=20),
         traits="labels k weights samples",
     ),
     Job(
@@ -246,7 +246,7 @@ JOBS = (
         make=partial(_seeded, botrys.GaussianMixture, tol=0.1),
         traits="labels k weights",
     ),
-    Job("BayesianGaussianMixture", make=_bayesian, traits="labels k weights global"),
+    Job("BayesianGaussianMixture", make=_bayesian, traits="labels k weights"),
     Job(
         "MultiViewMixture",
         make=partial(_seeded, botrys.MultiViewMixture, coupling=0.5, decay=0.1, tol=1e9),

@@ -1,4 +1,5 @@
 // X-means and G-means: two ways to judge whether rows are one cluster.
+#include <array>
 #include <numbers>
 
 #include "centroid/growing.hpp"
@@ -86,12 +87,12 @@ double critical_value(double alpha) {
   return (b - std::sqrt(b * b - 4 * a * (1.2937 - std::log(alpha)))) / (2 * a);
 }
 
-/// Along the line between the centres, of every `step`-th row from the `first`.
-Buffer<Projection> project(const RowCopy& part, View<double> centers, size_t first, size_t step) {
+/// The rows' places along the line between the centres.
+Buffer<Projection> project(const RowCopy& part, View<double> centers) {
   const size_t d = part.data.columns;
   Buffer<Projection> sample;
   with_values(part.data, [&](const auto* values) {
-    for (size_t row = first; row < part.data.rows; row += step) {
+    for (size_t row = 0; row < part.data.rows; ++row) {
       double sum = 0;
       for (size_t j = 0; j < d; ++j)
         sum += (values[row * d + j] - centers[j]) * (centers[d + j] - centers[j]);
@@ -147,20 +148,22 @@ KMeansResult gmeans(Data points, const GrowingOptions& options, const Context& c
   Runner runner(context);
   Grower grower(points, options, runner);
   const Grower::Judge judge = [&](const RowCopy& part, const KMeansResult& halves) {
-    const double statistic = anderson_darling(project(part, halves.centers, 0, 1), runner);
+    const double statistic = anderson_darling(project(part, halves.centers), runner);
     // With few rows for their columns, even a Gaussian has two humps along a line that was chosen
     // for them. So each half of the rows chooses a line, and the other is tested.
     const size_t n = part.data.rows;
     if (statistic <= critical || n < 4 || n > 20 * part.data.columns || part.data.columns < 4)
       return statistic - critical;
+    std::vector<Index> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    Random(options.kmeans.seed).shuffle(order);
+    const KMeansRows rows(part.data, runner);
+    const std::array sides{rows.copy(View<Index>(order).first(n / 2), part.weights),
+                           rows.copy(View<Index>(order).subspan(n / 2), part.weights)};
     double highest = 0;
-    for (size_t choosing = 0; choosing < 2 && highest <= critical; ++choosing) {
-      std::vector<Index> half;
-      for (size_t row = choosing; row < n; row += 2) half.push_back(static_cast<Index>(row));
-      const KMeansResult line =
-          grower.bisect(KMeansRows(part.data, runner).copy(half, part.weights));
-      highest =
-          std::max(highest, anderson_darling(project(part, line.centers, 1 - choosing, 2), runner));
+    for (size_t side = 0; side < 2 && highest <= critical; ++side) {
+      const KMeansResult line = grower.bisect(sides[side]);
+      highest = std::max(highest, anderson_darling(project(sides[1 - side], line.centers), runner));
     }
     return highest - critical;
   };

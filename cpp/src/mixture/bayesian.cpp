@@ -1,5 +1,6 @@
 // The variational mixture, as in chapter 10 of Bishop (2006).
 #include "base/check.hpp"
+#include "base/weights.hpp"
 #include "linalg/symmetric.hpp"
 #include "mixture/em.hpp"
 
@@ -17,9 +18,38 @@ double digamma(double x) {
                    r * (1.0 / 252 - r * (1.0 / 240 - r * (1.0 / 132 - r * 691 / 32760)))));
 }
 
-double log_gamma(double x) {
-  return std::lgamma(x);
-}  // NOLINT(concurrency-mt-unsafe): no sign is read
+// NOLINTNEXTLINE(concurrency-mt-unsafe): no sign is read
+double log_gamma(double x) { return std::lgamma(x); }
+
+/// The moments of all rows but those that are 10,000 times as far from a central row as most are.
+/// Such rows, like a code for a missing value, would set the priors by themselves.
+Statistics ordinary_statistics(Em& em) {
+  const Points& points = em.points;
+  const Buffer<Index> present = present_rows(points.size(), em.options.weights, em.runner);
+  Buffer<double> squares(round_up(points.size(), strip_rows));
+  Statistics all = em.overall_statistics(em.is_full);
+  points.squares(points.all(), all.means.data(), nullptr, squares.data());
+  const Index central = std::ranges::min(present, {}, [&](Index row) { return squares[row]; });
+  Buffer<double> copy;
+  points.squares(points.all(), points.copy({&central, 1}, copy), nullptr, squares.data());
+  std::vector<double> gaps;
+  for (const Index row : present) {
+    if (squares[row] > 0) gaps.push_back(squares[row]);
+  }
+  if (gaps.empty()) return all;
+  const auto most = gaps.begin() + static_cast<std::ptrdiff_t>((gaps.size() - 1) * 3 / 4);
+  std::ranges::nth_element(gaps, most);
+  const double limit = 1e8 * *most;
+  if (std::ranges::max(gaps) <= limit) return all;
+  std::vector<Label> is_wild(points.size());
+  for (const Index row : present) is_wild[row] = squares[row] > limit ? 1 : 0;
+  all = statistics_of(em.panels, em.all_columns(), em.is_full, is_wild, 2);
+  all.k = 1;
+  all.weights.resize(1);
+  all.means.resize(all.d);
+  all.covariances.resize(all.matrix_size());
+  return all;
+}
 
 /// Checks the priors, and sets those that are not.
 MixturePriors completed(MixturePriors priors, Em& em) {
@@ -36,7 +66,7 @@ MixturePriors completed(MixturePriors priors, Em& em) {
   priors.weight_concentration = concentration;
   priors.degrees_of_freedom = freedom;
 
-  Statistics all = em.overall_statistics(em.is_full);
+  Statistics all = ordinary_statistics(em);
   if (priors.mean.empty()) priors.mean = all.means;
   require(priors.mean.size() == d, "mean_prior has ", priors.mean.size(), " values for ", d,
           " columns");
@@ -90,7 +120,7 @@ class Run {
     const std::vector<double> counts = statistics.weights;
     origins_ = statistics.means;
     update_gaussians(statistics);
-    gaussians = gaussians_of(statistics, em_.runner);
+    gaussians = gaussians_of(statistics, !em_.options.reg_covar, em_.runner);
     double bound = update_weights(counts);
     const auto d = static_cast<double>(statistics.d);
     for (size_t c = 0; c < counts.size(); ++c) {

@@ -135,7 +135,7 @@ Gaussians Em::with_given_parts(Statistics statistics, CovarianceModel& model) {
   Gaussians gaussians;
   if (options.initial_precisions.empty()) {
     model.constrain(statistics, runner);
-    gaussians = gaussians_of(std::move(statistics), runner);
+    gaussians = gaussians_of(std::move(statistics), !options.reg_covar, runner);
   } else {
     for (double& weight : statistics.weights) weight /= panels.weight();
     gaussians = {std::move(statistics.weights),

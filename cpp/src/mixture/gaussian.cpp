@@ -29,7 +29,7 @@ class Run {
       Statistics statistics = em_.expect(densities_, parts, view, gaussians[view].means);
       if (view == 0) bound = statistics.score / em_.panels.weight();
       models_[view].constrain(statistics, em_.runner);
-      gaussians[view] = gaussians_of(std::move(statistics), em_.runner);
+      gaussians[view] = gaussians_of(std::move(statistics), !em_.options.reg_covar, em_.runner);
       densities_[view] = Densities(botrys::view(gaussians[view]), densities_[view].columns().begin);
     }
     coupling_ *= decay_;

@@ -195,20 +195,22 @@ void CovarianceModel::constrain(Statistics& statistics, Runner& runner) {
                                      : along_common_axes(statistics, runner);
 }
 
-Gaussians gaussians_of(Statistics statistics, Runner& runner) {
+Gaussians gaussians_of(Statistics statistics, bool widen, Runner& runner) {
   const size_t size = statistics.matrix_size();
   std::vector<double> factors(statistics.k * size);
   const auto collapsed = runner.map(
       statistics.k, grain_for(size * (statistics.is_full ? 8 + statistics.d / 4 : 8)),
       [&](const Range& range) {
         for (size_t c = range.begin; c < range.end; ++c) {
-          const View<double> covariance = statistics.covariance(c);
+          const std::span<double> covariance = statistics.covariance(c);
           for (size_t j = 0; j < statistics.d; ++j) {
             if (!(covariance[statistics.diagonal(j)] >= std::numeric_limits<double>::min()))
               return c;
             if (!statistics.is_full) factors[c * size + j] = 1 / std::sqrt(covariance[j]);
           }
           if (!statistics.is_full) continue;
+          for (size_t j = 0; widen && j < statistics.d; ++j)
+            covariance[statistics.diagonal(j)] *= 1 + 1e-8;
           const auto root = inverse_root(covariance, statistics.d);
           if (!root) return c;
           std::ranges::copy(*root, &factors[c * size]);

@@ -31,8 +31,9 @@ class CovarianceModel {
 /// Throws the error that says how to keep a component from collapsing.
 [[noreturn]] void refuse_collapse(size_t component);
 
-/// The Gaussians with these moments.
-Gaussians gaussians_of(Statistics statistics, Runner& runner);
+/// The Gaussians with these moments. With `widen`, the diagonal of a full matrix is raised by a
+/// trace, so that even the flattest has an inverse that rounding does not decide.
+Gaussians gaussians_of(Statistics statistics, bool widen, Runner& runner);
 
 /// The precision factors of some inverses of covariances, which it checks.
 std::vector<double> factors_of_precisions(View<double> precisions, size_t k, size_t d,
