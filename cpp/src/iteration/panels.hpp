@@ -48,6 +48,7 @@ struct PanelScratch {
   Buffer<double> kernels;
   Buffer<double> values;
   Buffer<double> more_values;
+  Buffer<double> whitened;
   Buffer<double> storage;
   Buffer<double> strips;
   alignas(64) double labels[PanelView::most_rows];

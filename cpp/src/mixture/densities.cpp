@@ -5,6 +5,24 @@
 #include "base/check.hpp"
 
 namespace botrys {
+namespace {
+
+/// The means less the first, times a factor; or nothing if they lie so far apart that differences
+/// from them would lose digits.
+std::vector<double> whitened_means(View<double> means, View<double> factor, size_t d) {
+  std::vector<double> products(means.size());
+  for (size_t first = d; first < means.size(); first += d) {
+    for (size_t i = 0; i < d; ++i) {
+      const double offset = means[first + i] - means[i];
+      for (size_t j = i; j < d; ++j) products[first + j] += offset * factor[i * d + j];
+    }
+  }
+  if (std::ranges::all_of(products, [](double value) { return std::abs(value) < 1e4; }))
+    return products;
+  return {};
+}
+
+}  // namespace
 
 Densities::Densities(const GaussiansView& gaussians, size_t first_column, View<double> log_weights)
     : means_(gaussians.means.begin(), gaussians.means.end()) {
@@ -21,14 +39,19 @@ Densities::Densities(const GaussiansView& gaussians, size_t first_column, View<d
   const bool is_full = given.size() > k * d;
   order_ = is_full ? simd::Order::full : simd::Order::diagonal;
   const size_t width = round_up(d, 4);
-  factors_ = is_full ? std::vector<double>(k * d * width) : std::vector(given.begin(), given.end());
+  if (is_full && k > 1 && std::ranges::equal(given.subspan(d * d), given.first((k - 1) * d * d)))
+    whitened_means_ = whitened_means(means_, given, d);
+  const size_t n_factors = whitened_means_.empty() ? k : 1;
+  factors_ = is_full ? std::vector<double>(n_factors * d * width)
+                     : std::vector(given.begin(), given.end());
   for (size_t c = 0; c < k; ++c) {
     double offset = (log_weights.empty() ? std::log(gaussians.weights[c]) : log_weights[c]) -
                     static_cast<double>(d) / 2 * std::log(2 * std::numbers::pi);
     for (size_t j = 0; j < d; ++j) {
       const double* diagonal = &given[is_full ? (c * d + j) * d + j : c * d + j];
       offset += std::log(*diagonal);
-      if (is_full) std::copy_n(diagonal, d - j, &factors_[(c * d + j) * width + j]);
+      if (is_full && c < n_factors)
+        std::copy_n(diagonal, d - j, &factors_[(c * d + j) * width + j]);
     }
     require(offset < infinity, "component ", c, " has a negative weight or precision factor");
     offsets_.push_back(std::max(offset, -1e305));
@@ -39,10 +62,20 @@ void Densities::weigh(const PanelView& panel, const simd::Shares& shares, PanelS
                       bool exact) const {
   const auto& kernels = simd::kernels().soft;
   const size_t d = columns_.size();
-  for (size_t c = 0; c < k(); ++c) {
-    kernels.whitened_squares(panel.columns(columns_),
-                             {&means_[c * d], &factors_[c * (factors_.size() / k())], order_},
-                             scratch.for_kernels(d), shares.values + c * shares.stride);
+  simd::Panel rows = panel.columns(columns_);
+  const bool is_shared = !whitened_means_.empty();
+  if (is_shared) {
+    double* products = room(scratch.whitened, round_up(d, 4) * rows.stride);
+    kernels.whitened_squares(rows, {means_.data(), factors_.data(), order_, products},
+                             scratch.for_kernels(d), shares.values);
+    rows.values = products;
+  }
+  for (size_t c = is_shared ? 1 : 0; c < k(); ++c) {
+    const simd::Whitener whitener =
+        is_shared ? simd::Whitener{&whitened_means_[c * d], nullptr, simd::Order::first}
+                  : simd::Whitener{&means_[c * d], &factors_[c * (factors_.size() / k())], order_};
+    kernels.whitened_squares(rows, whitener, scratch.for_kernels(d),
+                             shares.values + c * shares.stride);
   }
   kernels.posteriors(shares, offsets_.data(), exact ? -1000 : -64, scratch.entropies);
 }

@@ -28,6 +28,8 @@ class Densities {
   simd::Order order_;
   std::vector<double> means_;
   std::vector<double> factors_;
+  /// Not empty if the components share one full factor, so that rows are whitened once.
+  std::vector<double> whitened_means_;
   /// The logarithm of each weighted density at its mean.
   std::vector<double> offsets_;
 };

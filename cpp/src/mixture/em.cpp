@@ -150,7 +150,8 @@ Gaussians Em::with_given_parts(Statistics statistics, CovarianceModel& model) {
 
 Statistics Em::expect(View<Densities> views, View<double> parts, size_t view, View<double> means) {
   // Rows drift from their first components, so they are sorted again at lengthening intervals.
-  const bool sorts = k > 2 && ++passes_ >= 4 && std::has_single_bit(passes_);
+  ++passes_;
+  const bool sorts = k > 2 && passes_ >= 4 && std::has_single_bit(passes_);
   const Range columns = views[view].columns();
   Statistics statistics = gather_statistics(
       panels, columns, is_full, means, (views.size() + 1) * views[view].cost(),

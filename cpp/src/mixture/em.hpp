@@ -42,9 +42,10 @@ class Em {
       result.lower_bounds = std::move(next.bounds);
       result.converged = next.change < options.tol;
     }
-    result.labels = predict_views(points, best->densities(), false, runner).labels;
+    auto& kept = best.value();  // NOLINT(bugprone-unchecked-optional-access): n_init is at least 1
+    result.labels = predict_views(points, kept.densities(), false, runner).labels;
     result.regularization = regularization_;
-    return std::pair(std::move(*best), std::move(result));
+    return std::pair(std::move(kept), std::move(result));
   }
 
   const MixtureOptions& options;

@@ -198,8 +198,11 @@ void CovarianceModel::constrain(Statistics& statistics, Runner& runner) {
 Gaussians gaussians_of(Statistics statistics, bool widen, Runner& runner) {
   const size_t size = statistics.matrix_size();
   std::vector<double> factors(statistics.k * size);
+  const View<double> all = statistics.covariances;
+  const bool are_equal = std::ranges::equal(all.subspan(size), all.first(all.size() - size));
+  const size_t distinct = are_equal ? 1 : statistics.k;
   const auto collapsed = runner.map(
-      statistics.k, grain_for(size * (statistics.is_full ? 8 + statistics.d / 4 : 8)),
+      distinct, grain_for(size * (statistics.is_full ? 8 + statistics.d / 4 : 8)),
       [&](const Range& range) {
         for (size_t c = range.begin; c < range.end; ++c) {
           const std::span<double> covariance = statistics.covariance(c);
@@ -218,6 +221,10 @@ Gaussians gaussians_of(Statistics statistics, bool widen, Runner& runner) {
         return statistics.k;
       });
   if (const size_t c = std::ranges::min(collapsed); c < statistics.k) refuse_collapse(c);
+  for (size_t c = distinct; c < statistics.k; ++c) {
+    std::copy_n(factors.data(), size, &factors[c * size]);
+    std::ranges::copy(statistics.covariance(0), statistics.covariance(c).begin());
+  }
   const double total = std::accumulate(statistics.weights.begin(), statistics.weights.end(), 0.0);
   for (double& weight : statistics.weights) weight /= total;
   return {std::move(statistics.weights), std::move(statistics.means),

@@ -376,6 +376,8 @@ struct Whitener {
   const double* mean;
   const double* factor;
   Order order;
+  /// If not null, this gets the padded products with a full factor, laid out as the panel is.
+  double* products = nullptr;
 };
 
 /// For each of k clusters, a value for each row of a panel: first its squared distance, and then

@@ -135,6 +135,21 @@ size_t first_least(const double* values, size_t n, const Vector& vector, const S
 }
 
 BOTRYS_KERNEL inline size_t argmin(const double* values, size_t n) {
+  // In a few vectors, a branch on where the least lies would cost more than the search.
+  if (n <= 64 && n % double_lanes == 0) {
+    static constexpr double lanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Doubles low(endless);
+    Doubles places(0);
+    Doubles here = load(lanes);
+    for (size_t i = 0; i < n; i += double_lanes, here += double_lanes) {
+      const Doubles value = load(values + i);
+      places = xsimd::select(value < low, here, places);
+      low = xsimd::select(value < low, value, low);
+    }
+    if (const double least = xsimd::reduce_min(low); least < endless)
+      return static_cast<size_t>(static_cast<int>(
+          xsimd::reduce_min(xsimd::select(low == least, places, Doubles(endless)))));
+  }
   return first_least(
       values, n, [&](size_t i) { return load(values + i); }, [&](size_t i) { return values[i]; });
 }

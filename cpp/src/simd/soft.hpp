@@ -18,6 +18,7 @@ BOTRYS_KERNEL inline void whitened_squares(const Panel& given, const Whitener& w
   const double* mean = whitener.mean;
   const double* entries = whitener.factor;
   const Order order = whitener.order;
+  double* products = whitener.products;
   const size_t width = (dims + 3) / 4 * 4;
   for (size_t first = 0; first < panel.rows; first += rows) {
     Doubles totals[tile_vectors] = {};
@@ -49,6 +50,11 @@ BOTRYS_KERNEL inline void whitened_squares(const Panel& given, const Whitener& w
         });
       }
       unrolled<4 * tile_vectors>([&](size_t i) { add_square(i % tile_vectors, sums[i]); });
+      if (products == nullptr) continue;
+      unrolled<4 * tile_vectors>([&](size_t i) {
+        sums[i].store_unaligned(products + (column + i / tile_vectors) * panel.stride + first +
+                                i % tile_vectors * double_lanes);
+      });
     }
     unrolled<tile_vectors>(
         [&](size_t v) { totals[v].store_unaligned(out + first + v * double_lanes); });

@@ -34,7 +34,7 @@ class Tree {
     path_.clear();
     Index node = root();
     for (; !is_leaf(node); node = children(node)[path_.back().second]) {
-      require(path_.size() < n_nodes(), "the tree has a cycle");
+      require(path_.size() < links_.size(), "the tree has a cycle");
       const size_t entry = nearest(node, row);
       absorb(node, entry, row, weight, 0, distances_[entry]);
       path_.emplace_back(node, entry);
@@ -104,7 +104,13 @@ class Tree {
     links_.resize(links_.size() + 2 + lanes_, none);
     features_.resize(features_.size() + lanes_ * (d_ + 2));
     size(node) = 0;
+    hide_spare_entries(node);
     return node;
+  }
+
+  /// Puts them infinitely far from every row, so that whole strips can be searched.
+  void hide_spare_entries(Index node) {
+    for (size_t entry = size(node); entry < lanes_; ++entry) *mean(node, entry) = infinity;
   }
 
   /// Leaves the squared distances to all of the node's entries.
@@ -115,9 +121,8 @@ class Tree {
 
   size_t nearest(Index node, const double* point) {
     measure(node, point);
-    const size_t count = round_up(size(node), strip_rows);
-    std::fill(distances_.data() + size(node), distances_.data() + count, infinity);
-    return simd::kernels().argmin(distances_.data(), count);
+    return std::min<size_t>(argmin_(distances_.data(), round_up(size(node), strip_rows)),
+                            size(node) - 1);
   }
 
   /// `gap` is the squared distance between the two means.
@@ -174,6 +179,7 @@ class Tree {
       append(i == seeds[0] || to_first[i] < distances_[i] ? node : sibling, mean(node, i),
              weights(node)[i], squares(node)[i], children(node)[i]);
     }
+    hide_spare_entries(node);
     return sibling;
   }
 
@@ -185,6 +191,7 @@ class Tree {
   size_t lanes_;
   double limit_;
   Buffer<double> distances_;
+  decltype(simd::Kernels::argmin) argmin_ = simd::kernels().argmin;
   /// The nodes above the leaf, each with the entry that was followed.
   std::vector<std::pair<Index, size_t>> path_;
 };

@@ -68,10 +68,9 @@ class Layout(NamedTuple):
     def shown_gaussians(self, arrays: tuple[Float64Array, ...]) -> tuple[Float64Array, ...]:
         """Weights, means, covariances, precision factors and precisions, from the first four."""
         weights, means, covariances, factors = arrays
-        each = factors.reshape(self.k, self.d, -1)
-        precisions = each**2 if self.is_diagonal else np.einsum("kij,klj->kil", each, each)
-        matrices = (self.shown(values) for values in (covariances, factors, precisions))
-        return weights, means.reshape(self.k, self.d), *matrices
+        factors = self.shown(factors)
+        precisions = factors**2 if self.is_diagonal else factors @ factors.swapaxes(-1, -2)
+        return weights, means.reshape(self.k, self.d), self.shown(covariances), factors, precisions
 
     def for_prediction(
         self, weights: ArrayLike, means: ArrayLike, factors: ArrayLike
