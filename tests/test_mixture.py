@@ -123,6 +123,20 @@ def test_weights_are_copies(name):
         assert_allclose(getattr(weighted, attribute), getattr(copied, attribute), 1e-7, 1e-9)
 
 
+@each("names", ([1, 2, 3], [0.0, 1.0, 2.0], ["a", "b", "c"]))
+def test_a_start_from_labels_of_any_type(names):
+    X, groups = overlapping()
+    model = botrys.GaussianMixture(3, init_params=pd.Series(np.array(names)[groups])).fit(X)
+    assert_array_equal(model.means_, botrys.GaussianMixture(3, init_params=groups).fit(X).means_)
+
+
+def test_no_iterations_leave_the_start():
+    X, groups = overlapping()
+    model = botrys.GaussianMixture(3, init_params=groups, max_iter=0).fit(X)
+    assert_allclose(model.means_, [X[groups == c].mean(axis=0) for c in range(3)])
+    assert botrys.GaussianMixture(3, max_iter=0, n_init=2).fit(X).n_iter_ == 0
+
+
 def test_icl_adds_the_uncertainty_of_the_labels():
     X, _ = overlapping()
     model = botrys.GaussianMixture(3, random_state=0).fit(X)
@@ -169,7 +183,8 @@ def test_no_convergence_is_a_warning():
     [
         ({"covariance_type": "EVX"}, "covariance_type"),
         ({"init_params": [0, 1]}, r"\b2\b.*300|300.*\b2\b"),
-        ({"init_params": np.full(300, 3)}, "3"),
+        ({"init_params": np.arange(300) % 4}, "label 3"),
+        ({"init_params": np.arange(300) % 4 - 1}, "label -1"),
         ({"means_init": np.zeros((2, 3))}, "means_init"),
         ({"weights_init": [1, 1, 1]}, "weights"),
         ({"precisions_init": -np.ones((3, 2, 2))}, "precisions"),

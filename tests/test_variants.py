@@ -8,6 +8,7 @@ import sklearn.cluster
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 
 import botrys
@@ -122,6 +123,16 @@ def test_fuzzy_steps(m):
     assert_allclose(model.predict_proba(model.cluster_centers_), np.eye(5), atol=1e-12)
 
 
+def test_fuzzy_centres_that_draw_together_get_a_warning():
+    with pytest.warns(ConvergenceWarning, match="lower m"):
+        botrys.FuzzyCMeans(4, random_state=0).fit(np.random.default_rng(0).normal(size=(300, 50)))
+
+
+def test_distances_are_no_kernel():
+    with pytest.raises(ValueError, match="distances"):
+        botrys.KernelKMeans(3, kernel="precomputed").fit(botrys.pairwise_distances(points()))
+
+
 @each("kernel", ("rbf", "laplacian", "polynomial"))
 def test_kernel_k_means_steps(kernel):
     X, labels = points(200) / 5, np.arange(200) % 4
@@ -162,6 +173,12 @@ def test_constraints_that_can_hold_do(seed):
         X, must_link=pairs[same], cannot_link=pairs[~same]
     )
     assert_array_equal(labels[pairs[:, 0]] == labels[pairs[:, 1]], same)
+
+
+def test_constraints_from_an_iterator():
+    model = botrys.COPKMeans(3, random_state=0)
+    model.fit_transform(three_blobs()[0], must_link=zip([0], [299], strict=True))
+    assert model.labels_[0] == model.labels_[299]
 
 
 def test_without_constraints_it_is_k_means():

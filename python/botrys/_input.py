@@ -130,6 +130,18 @@ def as_labels(value: ArrayLike, name: str = "labels") -> Int32Array:
     return codes
 
 
+def as_start_labels(value: ArrayLike, name: str, n_clusters: int) -> Int32Array:
+    """Cluster numbers as they are, and any other labels by their rank. Noise stays -1."""
+    codes = as_labels(value, name)
+    given = as_array(value, name).ravel()
+    if given.dtype.kind in "iu" and codes.max(initial=0) < n_clusters:
+        return codes
+    kept = codes != _NOISE
+    ranks = np.full(len(codes), _NOISE, np.int32)
+    ranks[kept] = np.unique(given[kept], return_inverse=True)[1]
+    return ranks
+
+
 def _fits_int32(array: NDArray[Any]) -> bool:
     if array.size == 0 or np.can_cast(array.dtype, np.int32):
         return True

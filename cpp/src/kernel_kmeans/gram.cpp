@@ -32,13 +32,18 @@ double typical_distance(const Distances& distances, size_t n, Weights weights, R
   return sum / static_cast<double>(gaps.size());
 }
 
-void require_symmetry(const Data& table) {
+void require_kernel(const Data& table) {
   const size_t n = table.rows;
   require(table.columns == n, "a precomputed kernel must be square, not ", n, " x ", table.columns);
   with_values(table, [&](const auto* values) {
     for (size_t row = 0; row < n; ++row) {
       for (size_t column = 0; column < row; ++column) {
         const double scale = std::abs(values[row * (n + 1)]) + std::abs(values[column * (n + 1)]);
+        if (std::abs(values[row * n + column]) > 0.5001 * scale) {
+          refuse(
+              "this is no kernel: row ", row, ", column ", column,
+              " is larger than their values on the diagonal allow. Is it a matrix of distances?");
+        }
         if (std::abs(values[row * n + column] - values[column * n + row]) <= 1e-5 * scale) continue;
         refuse("a kernel must be symmetric, but row ", row, ", column ", column,
                " differs from its mirror image");
@@ -58,7 +63,7 @@ Gram::Gram(const Data& training, const Data* queries, const Kernel& kernel, Weig
   const Data& others = queries != nullptr ? *queries : training;
   if (kernel.kind == Kind::precomputed) {
     table_ = Points::checked(others, {}, runner).data();
-    if (is_symmetric_) require_symmetry(others);
+    if (is_symmetric_) require_kernel(others);
     return;
   }
   require(training.layout == Data::Layout::dense,

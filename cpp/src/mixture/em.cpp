@@ -14,7 +14,7 @@ size_t checked_components(const Data& data, const MixtureOptions& options) {
   require(present >= std::max<size_t>(k, 2), "n_components=", k, " needs at least ",
           std::max<size_t>(k, 2), " rows of non-zero weight, but n_samples=", present);
   require_at_least("tol", options.tol, 0);
-  require_at_least("max_iter", options.max_iter, 1);
+  require_at_least("max_iter", options.max_iter, 0);
   require_at_least("n_init", options.n_init, 1);
   const double reg_covar = options.reg_covar.value_or(0);
   require(reg_covar >= 0 && reg_covar < infinity, "reg_covar must be finite and not negative, not ",

@@ -37,7 +37,8 @@ class Em {
       Progress<decltype(make_run())> next{make_run()};
       runner.stage("EM");
       iterate(next, {options.max_iter, just_below(options.tol)}, runner);
-      if (best && !(next.bounds.back() > result.lower_bounds.back())) continue;
+      if (best && (next.bounds.empty() || !(next.bounds.back() > result.lower_bounds.back())))
+        continue;
       best.emplace(std::move(next.run));
       result.lower_bounds = std::move(next.bounds);
       result.converged = next.change < options.tol;

@@ -34,6 +34,7 @@ constinit const Kernels BOTRYS_KERNELS{
     .try_seeds = try_seeds,
     .column_ranks = column_ranks,
     .argmin = argmin,
+    .nearest_row = nearest_row,
     .clean_row = clean_row,
     .relax = relax,
     .lanes_at_most = lanes_at_most,

@@ -444,6 +444,10 @@ struct Kernels {
   void (*column_ranks)(const double* tile, size_t rows, size_t n_strips, size_t rank, double* out);
   /// The first of the least values.
   size_t (*argmin)(const double* values, size_t n);
+  /// The first of `n` rows in strips that is nearest to a point in a strip, and its squared
+  /// distance. Whole vectors are searched, so spare rows must be infinitely far.
+  size_t (*nearest_row)(const double* strips, size_t n, size_t dims, const double* point,
+                        double* least);
   /// Zeroes negative values, and those whose number is `own`. Without a list, values count from 0.
   void (*clean_row)(double* values, size_t n, const int32_t* numbers, int32_t own);
   /// Where max(distance, core) is at most `limit` and less than `reach`, stores it and `source`.

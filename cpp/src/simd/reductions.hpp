@@ -135,23 +135,30 @@ size_t first_least(const double* values, size_t n, const Vector& vector, const S
 }
 
 BOTRYS_KERNEL inline size_t argmin(const double* values, size_t n) {
-  // In a few vectors, a branch on where the least lies would cost more than the search.
-  if (n <= 64 && n % double_lanes == 0) {
-    static constexpr double lanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    Doubles low(endless);
-    Doubles places(0);
-    Doubles here = load(lanes);
-    for (size_t i = 0; i < n; i += double_lanes, here += double_lanes) {
-      const Doubles value = load(values + i);
-      places = xsimd::select(value < low, here, places);
-      low = xsimd::select(value < low, value, low);
-    }
-    if (const double least = xsimd::reduce_min(low); least < endless)
-      return static_cast<size_t>(static_cast<int>(
-          xsimd::reduce_min(xsimd::select(low == least, places, Doubles(endless)))));
-  }
   return first_least(
       values, n, [&](size_t i) { return load(values + i); }, [&](size_t i) { return values[i]; });
+}
+
+BOTRYS_KERNEL inline size_t nearest_row(const double* strips, size_t n, size_t dims,
+                                        const double* point, double* least) {
+  // Among few rows, a branch on where the least lies would cost more than the search.
+  static constexpr double lanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  Doubles low(endless);
+  Doubles places(0);
+  Doubles here = load(lanes);
+  for (size_t i = 0; i < n; i += double_lanes, here += double_lanes) {
+    const double* rows = strips + i / strip_rows * strip_rows * dims + i % strip_rows;
+    Doubles sum(0);
+    for (size_t j = 0; j < dims; ++j) {
+      const Doubles gap = load(rows + j * strip_rows) - point[j * strip_rows];
+      sum += gap * gap;
+    }
+    places = xsimd::select(sum < low, here, places);
+    low = xsimd::min(low, sum);
+  }
+  *least = xsimd::reduce_min(low);
+  return static_cast<size_t>(static_cast<int32_t>(
+      xsimd::reduce_min(xsimd::select(low == *least, places, Doubles(static_cast<double>(n))))));
 }
 
 BOTRYS_KERNEL inline size_t relax(const double* distances, size_t n, double core, double limit,

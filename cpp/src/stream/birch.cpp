@@ -35,16 +35,15 @@ class Tree {
     Index node = root();
     for (; !is_leaf(node); node = children(node)[path_.back().second]) {
       require(path_.size() < links_.size(), "the tree has a cycle");
-      const size_t entry = nearest(node, row);
-      absorb(node, entry, row, weight, 0, distances_[entry]);
+      const auto [entry, gap] = nearest(node, row);
+      absorb(node, entry, row, weight, 0, gap);
       path_.emplace_back(node, entry);
     }
     if (size(node) > 0) {
-      const size_t entry = nearest(node, row);
+      const auto [entry, gap] = nearest(node, row);
       const double held = weights(node)[entry];
-      if (squares(node)[entry] + held * weight / (held + weight) * distances_[entry] <=
-          limit_ * (held + weight))
-        return absorb(node, entry, row, weight, 0, distances_[entry]);
+      if (squares(node)[entry] + held * weight / (held + weight) * gap <= limit_ * (held + weight))
+        return absorb(node, entry, row, weight, 0, gap);
     }
     append(node, row, weight, 0, none);
     while (std::cmp_greater(size(node), most_)) {
@@ -119,10 +118,11 @@ class Tree {
                                       distances_.data(), 0);
   }
 
-  size_t nearest(Index node, const double* point) {
-    measure(node, point);
-    return std::min<size_t>(argmin_(distances_.data(), round_up(size(node), strip_rows)),
-                            size(node) - 1);
+  /// The nearest entry, and its squared distance.
+  std::pair<size_t, double> nearest(Index node, const double* point) {
+    double gap = 0;
+    const size_t entry = kernels_.nearest_row(strips(node), size(node), d_, point, &gap);
+    return {std::min<size_t>(entry, size(node) - 1), gap};
   }
 
   /// `gap` is the squared distance between the two means.
@@ -191,7 +191,7 @@ class Tree {
   size_t lanes_;
   double limit_;
   Buffer<double> distances_;
-  decltype(simd::Kernels::argmin) argmin_ = simd::kernels().argmin;
+  const simd::Kernels& kernels_ = simd::kernels();
   /// The nodes above the leaf, each with the entry that was followed.
   std::vector<std::pair<Index, size_t>> path_;
 };

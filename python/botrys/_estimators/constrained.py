@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Set
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -104,11 +105,17 @@ class COPKMeans(MeansClusterer):
         """Call `fit` with these arguments and return `labels_`."""
         return self.fit(X, y, sample_weight, must_link=must_link, cannot_link=cannot_link).labels_
 
+    def fit_transform(
+        self, X: Table, y: object = None, sample_weight: Weights = None, **links: ArrayLike | None
+    ) -> Table:
+        """Call `fit` with these arguments and return `transform(X)`."""
+        return self.fit(X, y, sample_weight, **links).transform(X)
+
 
 def _as_pairs(value: ArrayLike | None, name: str) -> Int32Array | None:
     if value is None:
         return None
-    pairs = as_indices(sorted(value) if isinstance(value, set | frozenset) else value, name)
+    pairs = as_indices(list(value) if isinstance(value, Set | Iterator) else value, name)
     if pairs.size == 0:
         return None
     if pairs.ndim != 2 or pairs.shape[1] != 2:

@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from botrys import _core
 from botrys._estimators.base import Estimator, warn_if_few_rows
 from botrys._estimators.gaussians import Layout, flat
-from botrys._input import as_indices, as_weights
+from botrys._input import as_start_labels, as_weights
 from botrys._options import as_random_state, as_seed, progress_bar
 from botrys._types import Float64Array, FloatArray, IntArray, RandomSource, Table, Weights
 
@@ -90,6 +90,8 @@ class Mixture(DensityMixin, Estimator):
     ) -> tuple[Any, ...]:
         """Runs the core, keeps its record of the run, and returns the rest."""
         init = self.init_params
+        if not isinstance(init, str):
+            init = as_start_labels(init, "init_params", self.n_components)
         options = {
             "n_components": self.n_components,
             "covariance_type": self.covariance_type,
@@ -97,7 +99,7 @@ class Mixture(DensityMixin, Estimator):
             "reg_covar": self.reg_covar,
             "max_iter": self.max_iter,
             "n_init": self.n_init,
-            "init_params": init if isinstance(init, str) else as_indices(init, "init_params"),
+            "init_params": init,
             "weights_init": None,
             "means_init": None,
             "precisions_init": None,
@@ -168,6 +170,10 @@ class SingleMixture(Mixture):
         """The core's keywords for a start from these, or else from the last fit."""
         start: dict[str, Any] = {}
         if self._continues():
+            if self._layout != (self.covariance_type, self.n_components, d):
+                raise ValueError(
+                    "warm_start needs the n_components and covariance_type of the last fit"
+                )
             weights, means, precisions = self.weights_, self.means_, self.precisions_
             start = {"n_init": 1, "init_params": "kmeans"}
         k = self.n_components

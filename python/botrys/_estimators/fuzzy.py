@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Self
+
+from sklearn.exceptions import ConvergenceWarning
 
 from botrys import _core
 from botrys._estimators.base import warn_if_few_rows
@@ -84,6 +87,9 @@ class FuzzyCMeans(MeansClusterer):
         self._m = self.m
         if run[4] < self.n_clusters:
             warn_if_few_rows(points, self.n_clusters, stacklevel=2)
+        if self.n_clusters > 1 and run[2] > 0 and self.membership_.max() * self.n_clusters < 1.01:
+            message = f"With m={self.m} all centres have drawn together; lower m towards 1"
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self._keep_run(X, points, (*run[:4], self.n_clusters))
 
     def predict_proba(self, X: Table) -> Float64Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from numbers import Integral
 from typing import Self
 
 from botrys import _core
@@ -22,6 +23,10 @@ class GrowingClusterer(MeansClusterer):
     def _grow(
         self, solver: Callable[..., Run], X: Table, sample_weight: Weights, alpha: float | None
     ) -> Self:
+        if not isinstance(self.min_clusters, Integral) or self.min_clusters < 1:
+            raise ValueError(
+                f"min_clusters must be an integer of at least 1, not {self.min_clusters!r}"
+            )
         points = as_matrix(X)
         centers, self.labels_, self.inertia_, self.n_iter_, _ = self._solve(
             solver,

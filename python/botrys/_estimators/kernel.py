@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from botrys import _core
 from botrys._estimators.base import Clusterer, warn_if_fewer
-from botrys._input import as_indices, as_matrix, as_weights
+from botrys._input import as_matrix, as_start_labels, as_weights
 from botrys._options import as_seed, progress_bar
 from botrys._types import Int32Array, RandomSource, Table, Weights
 
@@ -103,7 +103,9 @@ class KernelKMeans(Clusterer):
                 X=points,
                 n_clusters=self.n_clusters,
                 gamma=self.gamma,
-                init=None if self.init is None else as_indices(self.init, "init"),
+                init=None
+                if self.init is None
+                else as_start_labels(self.init, "init", self.n_clusters),
                 n_init=self.n_init,
                 max_iter=self.max_iter,
                 seed=as_seed(self.random_state),

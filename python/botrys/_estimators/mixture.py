@@ -36,7 +36,7 @@ class GaussianMixture(SingleMixture):
         The number of runs, of which the likeliest is kept.
     init_params : str or array-like of shape (n_samples,), default="kmeans"
         The rows' first components: by "kmeans", by the nearest seed of "k-means++", by the nearest
-        of some rows ("random_from_data"), "random", or these labels.
+        of some rows ("random_from_data"), "random", or these labels, of any type.
     weights_init, means_init, precisions_init : array-like, optional
         Each replaces that part of the start. Their shapes are those of the attributes.
     random_state, verbose, n_jobs

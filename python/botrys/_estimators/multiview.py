@@ -126,6 +126,8 @@ class MultiViewMixture(Mixture):
     def _columns_of(self, X: Table, d: int) -> list[IntArray]:
         if self.views is None:
             return np.array_split(np.arange(d), min(d, 2))
+        if len(self.views) == 0:
+            raise ValueError("views must list at least one view")
         positions: dict[Any, int] = {j: j for j in range(d)}
         if is_frame(X):
             positions |= {name: j for j, name in enumerate(X.columns) if isinstance(name, str)}
