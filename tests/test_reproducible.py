@@ -41,8 +41,14 @@ def solve(job, case, n_jobs=None):
     if job.has("weights"):
         keywords["sample_weight"] = weights
     with warnings.catch_warnings():
-        # Warping makes [0, 0, 1] and [0, 1, 1] one series; summaries of the rows can be few.
-        if job.has("series") or job.name in ("Birch", "SelfOrganizingMap", "KernelKMeans"):
+        # Warping makes [0, 0, 1] and [0, 1, 1] one series; summaries of the rows can be few, and
+        # fuzzy centres can coincide.
+        if job.has("series") or job.name in (
+            "Birch",
+            "SelfOrganizingMap",
+            "KernelKMeans",
+            "FuzzyCMeans",
+        ):
             warnings.simplefilter("ignore", ConvergenceWarning)
         return job(X, settings, n_jobs=n_jobs, **keywords)
 
