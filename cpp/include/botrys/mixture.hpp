@@ -1,5 +1,5 @@
 // Mixtures of Gaussians, on dense points. Sums are float64 and about each component's own mean, and
-// a share below 2^-64 of a row counts as none; results agree between processors to about 1e-9.
+// a share below 2^-64 of a row counts as none; results agree between processors to about 1e-6.
 #pragma once
 
 #include <botrys/context.hpp>

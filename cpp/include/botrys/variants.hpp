@@ -142,7 +142,7 @@ struct FuzzyResult : FuzzyPrediction {
 };
 
 /// Fuzzy c-means (Bezdek, 1981) of dense points. O(n k d) time an iteration. Results agree between
-/// processors to about 1e-9.
+/// processors to about 1e-6.
 BOTRYS_API FuzzyResult fuzzy_cmeans(Data points, const FuzzyOptions& options = {},
                                     const Context& context = {});
 
