@@ -174,4 +174,4 @@ def _skfuzzy(case, X, start):
 
     nearness = 1 / cdist(start, X, "sqeuclidean")
     memberships = nearness / nearness.sum(axis=0)
-    return lambda _: cmeans(X.T, case.k, 2, 0, STEPS + 1, init=memberships), lambda fit: fit[0]
+    return lambda _: cmeans(X.T, case.k, 2, 0, STEPS, init=memberships), lambda fit: fit[0]
