@@ -9,7 +9,7 @@ from botrys._data import alike
 from botrys._distance import distances_between
 from botrys._estimators.base import CenterClusterer
 from botrys._input import as_weights
-from botrys._types import Data, Int32Array, IntArray, Table, Weights
+from botrys._types import Data, Float64Array, Int32Array, IntArray, Metric, Table, Weights
 
 
 class MetricCenterClusterer(CenterClusterer):
@@ -35,13 +35,21 @@ class MetricCenterClusterer(CenterClusterer):
         raise NotImplementedError
 
     def _assign(self, data: Data, sample_weight: Weights) -> tuple[Int32Array, float]:
-        data, centers = alike(data, self._centers())
-        return _core.kmedoids_predict(
-            X=data,
-            centers=centers,
-            medoids=None,
-            metric=self._metric,
-            sample_weight=as_weights(sample_weight, data.shape[0]),
-            n_jobs=self.n_jobs,
-            progress=None,
-        )
+        weights = as_weights(sample_weight, data.shape[0])
+        return nearest_centers(data, self._centers(), self._metric, weights, self.n_jobs)
+
+
+def nearest_centers(
+    data: Data, centers: Data, metric: Metric, weights: Float64Array | None, n_jobs: int | None
+) -> tuple[Int32Array, float]:
+    """Each row's nearest centre, and the weighted sum of the distances to those."""
+    data, centers = alike(data, centers)
+    return _core.kmedoids_predict(
+        X=data,
+        centers=centers,
+        medoids=None,
+        metric=metric,
+        sample_weight=weights,
+        n_jobs=n_jobs,
+        progress=None,
+    )

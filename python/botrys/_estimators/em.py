@@ -55,8 +55,7 @@ class Mixture(DensityMixin, Estimator):
 
     def predict_proba(self, X: Table) -> Float64Array:
         """The probability of each component for each row, of shape (n_samples, n_components)."""
-        labels, _, _, probabilities = self._predict(X, with_probabilities=True)
-        return probabilities.reshape(len(labels), len(self._views()[0][0]))
+        return self._predict(X, with_probabilities=True)[3]
 
     def score_samples(self, X: Table) -> Float64Array:
         """The logarithm of the density at each row of `X`."""
@@ -72,14 +71,16 @@ class Mixture(DensityMixin, Estimator):
         raise NotImplementedError
 
     def _predict(self, X: Table, *, with_probabilities: bool = False) -> _core._MixturePrediction:
-        return _core.mixture_predict(
-            X=self._new_points(X),
-            views=self._views(),
+        points, views = self._new_points(X), self._views()
+        labels, densities, certainties, probabilities = _core.mixture_predict(
+            X=points,
+            views=views,
             log_weights=self._log_weights,
             with_probabilities=with_probabilities,
             n_jobs=self.n_jobs,
             progress=None,
         )
+        return labels, densities, certainties, probabilities.reshape(-1, len(views[0][0]))
 
     def _solve(
         self,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Self
 
 from botrys import _core
-from botrys._data import alike
+from botrys._estimators.centers import nearest_centers
 from botrys._estimators.means import Init, MeansClusterer
 from botrys._input import as_matrix
 from botrys._types import Data, Float64Array, Int32Array, RandomSource, Table, Weights
@@ -64,13 +64,4 @@ class KMedians(MeansClusterer):
     def _assign(
         self, points: Data, weights: Float64Array | None, *, with_inertia: bool
     ) -> tuple[Int32Array, float]:
-        points, centers = alike(points, self._centers())
-        return _core.kmedoids_predict(
-            X=points,
-            centers=centers,
-            medoids=None,
-            metric=self._metric,
-            sample_weight=weights,
-            n_jobs=self.n_jobs,
-            progress=None,
-        )
+        return nearest_centers(points, self._centers(), self._metric, weights, self.n_jobs)

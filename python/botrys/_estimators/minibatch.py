@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 from botrys import _core
-from botrys._estimators.base import warn_if_fewer
+from botrys._estimators.base import warn_if_few_rows
 from botrys._estimators.means import Init, MeansClusterer, Run
 from botrys._input import as_points, as_weights
 from botrys._options import as_seed
@@ -105,7 +105,7 @@ class MiniBatchKMeans(MeansClusterer):
         self._keep_state(run, points)
         n_rows = points.shape[0]
         self.n_iter_ = -(-self.n_steps_ * min(self.batch_size, n_rows) // n_rows)
-        warn_if_fewer(len({row.tobytes() for row in self._unrounded_centers}), self.n_clusters)
+        warn_if_few_rows(self._unrounded_centers, self.n_clusters, stacklevel=2)
         return self
 
     def partial_fit(self, X: Table, y: object = None, sample_weight: Weights = None) -> Self:
